@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.22)
+project(instep VERSION 0.1.0 DESCRIPTION "Deterministic lockstep for C++ games" LANGUAGES C CXX)
+
+option(INSTEP_BUILD_PROGRAMS "Build Arena and its three programs" ${PROJECT_IS_TOP_LEVEL})
+option(INSTEP_BUILD_TESTS "Build the tests, which need the programs" ${INSTEP_BUILD_PROGRAMS})
+option(INSTEP_INSTALL "Install and package Instep" ${PROJECT_IS_TOP_LEVEL})
+option(INSTEP_WARNINGS_AS_ERRORS "Stop the build at a warning in Instep's own code" OFF)
+
+include(GNUInstallDirs)
+include(scripts/cmake/dependencies.cmake)
+include(scripts/cmake/targets.cmake)
+
+if(PROJECT_IS_TOP_LEVEL)
+    include(scripts/cmake/accelerators.cmake)
+    set(CMAKE_RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/bin>) # No folder per configuration.
+endif()
+
+add_subdirectory(sim)
+add_subdirectory(common)
+add_subdirectory(server)
+add_subdirectory(client)
+add_subdirectory(desync)
+
+if(INSTEP_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()
+
+if(INSTEP_INSTALL)
+    include(scripts/cmake/package.cmake)
+endif()

@@ -1,0 +1,1 @@
+instep_library(arena PUBLIC instep::sim)

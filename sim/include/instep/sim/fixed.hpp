@@ -1,0 +1,156 @@
+#pragma once
+
+#include <algorithm>
+#include <compare>
+#include <concepts>
+#include <cstdint>
+#include <iosfwd>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace instep {
+
+/// A Q16.16 number: -32768 to just under 32768, in steps of 1/65536. Every operation gives the same bits everywhere.
+///
+/// Products and quotients round to nearest, with ties away from zero, so negating an operand negates the result.
+/// Sums, negations and products that do not fit wrap around. Quotients saturate: x / 0 is the end of the range on
+/// x's side, and 0 / 0 is 0.
+class Fixed {
+public:
+    static constexpr int fraction_bits = 16;
+    static constexpr std::int32_t raw_one = 1 << fraction_bits;
+
+    constexpr Fixed() = default;
+    constexpr explicit Fixed(std::int32_t whole) : raw_{wrap(std::int64_t{whole} * raw_one)} {}
+    /// A float may differ between machines. Write a literal such as `1.5_fx`, or call `parse_fixed`.
+    explicit Fixed(std::floating_point auto) = delete;
+
+    [[nodiscard]] static constexpr Fixed from_raw(std::int32_t raw) {
+        Fixed value;
+        value.raw_ = raw;
+        return value;
+    }
+
+    /// The value nearest to `raw` units of 1/65536.
+    [[nodiscard]] static constexpr Fixed saturate(std::int64_t raw) {
+        return from_raw(wrap(std::clamp<std::int64_t>(raw, lowest().raw_, highest().raw_)));
+    }
+
+    /// `numerator / denominator`, for whole numbers that need not fit a Fixed themselves.
+    [[nodiscard]] static constexpr Fixed ratio(std::int32_t numerator, std::int32_t denominator) {
+        return quotient(std::int64_t{numerator} * raw_one, denominator);
+    }
+
+    [[nodiscard]] static constexpr Fixed lowest() { return from_raw(std::numeric_limits<std::int32_t>::min()); }
+    [[nodiscard]] static constexpr Fixed highest() { return from_raw(std::numeric_limits<std::int32_t>::max()); }
+
+    [[nodiscard]] constexpr std::int32_t raw() const { return raw_; }
+    [[nodiscard]] constexpr std::int32_t floor() const { return raw_ >> fraction_bits; }
+    [[nodiscard]] constexpr std::int32_t ceil() const { return wrap((wide() + raw_one - 1) >> fraction_bits); }
+    [[nodiscard]] constexpr std::int32_t round() const { return wrap(round_shift(raw_, fraction_bits)); }
+
+    /// For drawing and logs only: nothing computed from a float may return to the state.
+    [[nodiscard]] constexpr float to_float() const { return static_cast<float>(raw_) / raw_one; }
+    [[nodiscard]] constexpr double to_double() const { return static_cast<double>(raw_) / raw_one; }
+
+    /// `value / 2^bits`, rounded as products are.
+    [[nodiscard]] static constexpr std::int64_t round_shift(std::int64_t value, int bits) {
+        const std::int64_t minus_one_if_negative = value >> 63;
+        return (value + (std::int64_t{1} << (bits - 1)) + minus_one_if_negative) >> bits;
+    }
+
+    friend constexpr auto operator<=>(Fixed, Fixed) = default;
+
+    friend constexpr Fixed operator-(Fixed a) { return from_raw(wrap(-a.wide())); }
+    friend constexpr Fixed operator+(Fixed a, Fixed b) { return from_raw(wrap(a.wide() + b.raw_)); }
+    friend constexpr Fixed operator-(Fixed a, Fixed b) { return from_raw(wrap(a.wide() - b.raw_)); }
+    friend constexpr Fixed operator*(Fixed a, Fixed b) {
+        return from_raw(wrap(round_shift(a.wide() * b.raw_, fraction_bits)));
+    }
+    friend constexpr Fixed operator/(Fixed a, Fixed b) { return ratio(a.raw_, b.raw_); }
+
+    friend constexpr Fixed operator*(Fixed a, std::int32_t n) { return from_raw(wrap(a.wide() * n)); }
+    friend constexpr Fixed operator*(std::int32_t n, Fixed a) { return a * n; }
+    friend constexpr Fixed operator/(Fixed a, std::int32_t n) { return quotient(a.raw_, n); }
+
+    constexpr Fixed& operator+=(Fixed other) { return *this = *this + other; }
+    constexpr Fixed& operator-=(Fixed other) { return *this = *this - other; }
+    constexpr Fixed& operator*=(auto factor) { return *this = *this * factor; }
+    constexpr Fixed& operator/=(auto divisor) { return *this = *this / divisor; }
+
+private:
+    [[nodiscard]] constexpr std::int64_t wide() const { return raw_; }
+    [[nodiscard]] static constexpr std::int32_t wrap(std::int64_t raw) { return static_cast<std::int32_t>(raw); }
+
+    [[nodiscard]] static constexpr Fixed quotient(std::int64_t dividend, std::int32_t divisor) {
+        if (divisor == 0) [[unlikely]] {
+            if (dividend == 0) return {};
+            return dividend < 0 ? lowest() : highest();
+        }
+        return saturate(round_shift(dividend * 2 / divisor, 1));
+    }
+
+    std::int32_t raw_ = 0;
+};
+
+/// Without these, `x * 0.5` would convert 0.5 to the integer 0.
+Fixed operator*(Fixed, std::floating_point auto) = delete;
+Fixed operator*(std::floating_point auto, Fixed) = delete;
+Fixed operator/(Fixed, std::floating_point auto) = delete;
+
+/// Saturates, so the result is never negative.
+[[nodiscard]] constexpr Fixed abs(Fixed x) {
+    return x.raw() < 0 ? Fixed::saturate(-std::int64_t{x.raw()}) : x;
+}
+
+/// Exactly `from` at t = 0 and `to` at t = 1, however far apart they are. Beyond those it extrapolates, and saturates.
+[[nodiscard]] constexpr Fixed lerp(Fixed from, Fixed to, Fixed t) {
+    const std::int64_t span = std::int64_t{to.raw()} - from.raw();
+    return Fixed::saturate(from.raw() + Fixed::round_shift(span * t.raw(), Fixed::fraction_bits));
+}
+
+/// The shortest decimal that `parse_fixed` turns back into `value`.
+[[nodiscard]] std::string to_string(Fixed value);
+std::ostream& operator<<(std::ostream& out, Fixed value);
+
+/// The Fixed nearest to a plain decimal such as "-12.5", in any locale. Empty if the text is anything else, or is out
+/// of range.
+[[nodiscard]] constexpr std::optional<Fixed> parse_fixed(std::string_view text) {
+    const bool negative = text.starts_with('-');
+    if (negative || text.starts_with('+')) text.remove_prefix(1);
+    const auto whole = text.substr(0, text.find('.'));
+    const auto fraction = text.substr(std::min(whole.size() + 1, text.size()));
+    const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
+    if (whole.empty() && fraction.empty()) return std::nullopt;
+    if (!std::ranges::all_of(whole, is_digit) || !std::ranges::all_of(fraction, is_digit)) return std::nullopt;
+
+    std::int64_t raw = 0;
+    for (const char digit : whole) {
+        raw = raw * 10 + std::int64_t{digit - '0'} * Fixed::raw_one;
+        if (raw > -std::int64_t{Fixed::lowest().raw()}) return std::nullopt;
+    }
+    // Dividing from the last digit to the first loses nothing that could change the count of half units.
+    std::int64_t half_units = 0;
+    for (std::size_t left = fraction.size(); left > 0; --left) {
+        half_units = (half_units + std::int64_t{fraction[left - 1] - '0'} * 2 * Fixed::raw_one) / 10;
+    }
+    raw += (half_units + 1) / 2;
+    if (negative) raw = -raw;
+
+    const Fixed value = Fixed::saturate(raw);
+    if (value.raw() != raw) return std::nullopt;
+    return value;
+}
+
+inline namespace literals {
+
+/// `300_fx`, `0.25_fx`. The digits are read as text, so no float is involved. Out of range is a compile error.
+consteval Fixed operator""_fx(const char* digits) {
+    return parse_fixed(digits).value();  // NOLINT(bugprone-unchecked-optional-access): stops the compiler
+}
+
+}  // namespace literals
+
+}  // namespace instep

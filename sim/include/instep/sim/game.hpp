@@ -1,0 +1,135 @@
+#pragma once
+
+// All that the definition of a game needs.
+
+#include <concepts>
+#include <string_view>
+#include <type_traits>
+#include <variant>
+
+#include <instep/sim/fixed.hpp>
+#include <instep/sim/keys.hpp>
+#include <instep/sim/rng.hpp>
+#include <instep/sim/shape.hpp>
+#include <instep/sim/step.hpp>
+#include <instep/sim/vec2.hpp>
+
+namespace instep {
+
+namespace detail {
+
+template <class G>
+concept HasIdentity = requires {
+    { G::name } -> std::convertible_to<std::string_view>;
+    { G::version } -> std::convertible_to<int>;
+};
+template <class G>
+concept HasInput = requires { typename G::Input; };
+template <class Input>
+concept Foldable = requires(Input& older, const Input& input) {
+    { input.guess() } -> std::convertible_to<Input>;
+    { older.merge(input) } -> std::same_as<bool>;
+};
+template <class G>
+concept HasSettings = requires { typename G::Settings; };
+template <class G>
+concept HasContent = requires { typename G::Content; };
+template <class G>
+concept HasEffect = requires { typename G::Effect; };
+template <class G>
+concept HasResult = requires(const G& game) { game.result().value(); };
+
+template <class G>
+struct OptionalParts {
+    static auto settings() {
+        if constexpr (HasSettings<G>)
+            return std::type_identity<typename G::Settings>{};
+        else
+            return std::type_identity<std::monostate>{};
+    }
+    static auto content() {
+        if constexpr (HasContent<G>)
+            return std::type_identity<typename G::Content>{};
+        else
+            return std::type_identity<std::monostate>{};
+    }
+    static auto effect() {
+        if constexpr (HasEffect<G>)
+            return std::type_identity<typename G::Effect>{};
+        else
+            return std::type_identity<std::monostate>{};
+    }
+    static auto result() {
+        if constexpr (HasResult<G>)
+            return std::type_identity<typename decltype(std::declval<const G&>().result())::value_type>{};
+        else
+            return std::type_identity<std::monostate>{};
+    }
+};
+
+}  // namespace detail
+
+/// Each is `std::monostate` for a game that has no such part.
+template <class G>
+using SettingsOf = typename decltype(detail::OptionalParts<G>::settings())::type;
+template <class G>
+using ContentOf = typename decltype(detail::OptionalParts<G>::content())::type;
+template <class G>
+using EffectOf = typename decltype(detail::OptionalParts<G>::effect())::type;
+template <class G>
+using ResultOf = typename decltype(detail::OptionalParts<G>::result())::type;
+
+template <class G>
+using StepOf = Step<typename G::Input, EffectOf<G>>;
+
+namespace detail {
+
+template <class G>
+concept HasStep = (!HasContent<G> && requires(G& game, StepOf<G>& step) { game.step(step); }) ||
+                  requires(G& game, StepOf<G>& step, const typename G::Content& content) { game.step(step, content); };
+
+}  // namespace detail
+
+/// A copyable struct with `name`, `version`, `Input`, `step` and `serialize`. It may also declare:
+///
+///     static constexpr int tick_rate = 30;            // The default for its server.
+///     static constexpr bool allow_floats = true;      // Its float maths is the same everywhere.
+///     struct Settings {...};  Settings settings;      // Set by the server; list it in `serialize`.
+///     struct Content {...};  static Content load_content();   // Read-only; `step` takes it as a second argument.
+///     struct Effect {...};                            // `step` takes a `Step<Input, Effect>` and emits these.
+///     std::optional<Result> result() const;           // A value ends the match.
+///     bool at_break() const;                          // A draining server may end the match here.
+///     Input bot(Seat seat, const Input& previous, Rng& rng) const;   // With content, that is a fourth argument.
+template <class G>
+concept Game =
+    detail::HasIdentity<G> && detail::HasInput<G> && detail::Foldable<typename G::Input> && detail::HasStep<G> &&
+    (detail::HasMemberSerialize<G> || detail::HasFreeSerialize<G>)&&std::semiregular<G>;
+
+/// True for a `Game`. For anything else, one compile error that names the remedy, in place of a concept's many.
+template <class G>
+consteval bool check_game() {
+    using detail::allowed;
+    if constexpr (!detail::HasIdentity<G>) {
+        static_assert(allowed<G>,
+                      "Instep: a game needs `static constexpr std::string_view name` and "
+                      "`static constexpr int version`.");
+    } else if constexpr (!detail::HasInput<G>) {
+        static_assert(allowed<G>,
+                      "Instep: a game names its input, as in `using Input = instep::Keys<instep::Key::space>;`.");
+    } else if constexpr (!detail::Foldable<typename G::Input>) {
+        static_assert(allowed<G>,
+                      "Instep: your own Input needs `Input guess() const` and `bool merge(const Input& newer)`.");
+    } else if constexpr (!detail::HasStep<G>) {
+        static_assert(allowed<G>,
+                      "Instep: a game needs `void step(instep::Step<Input>& step)`. With an Effect that is "
+                      "`Step<Input, Effect>`; with Content, add the argument `const Content&`.");
+    } else if constexpr (!std::semiregular<G>) {
+        static_assert(allowed<G>,
+                      "Instep: a game must be default-constructible and copyable. Store ids, not pointers.");
+    } else {
+        return detail::shape_of<G> == detail::Shape::structure;
+    }
+    return false;
+}
+
+}  // namespace instep

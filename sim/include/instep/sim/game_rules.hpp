@@ -1,0 +1,121 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include <instep/sim/describe.hpp>
+#include <instep/sim/rules.hpp>
+#include <instep/sim/simulation.hpp>
+
+namespace instep {
+
+namespace detail {
+
+/// The hash of the encoded schema.
+[[nodiscard]] std::uint64_t fingerprint_of(const Schema& state);
+
+}  // namespace detail
+
+/// The `Rules` of the game `G`: the thin typed layer under the server, the client and the tools.
+template <class G>
+class GameRules final : public Rules {
+public:
+    using Input = typename G::Input;
+
+    GameRules() : GameRules{default_content()} {}
+
+    explicit GameRules(ContentOf<G> content) : content_{std::move(content)}, neutral_{encode(Input{})} {
+        constexpr bool floats = requires { requires G::allow_floats; };
+        info_.state = describe<State<G>, floats>();
+        info_.input = describe<Input, floats>();
+        info_.settings = describe<SettingsOf<G>, floats>();
+        info_.result = describe<ResultOf<G>, floats>();
+        info_.identity = {.simulation_revision = simulation_revision,
+                          .name = std::string{G::name},
+                          .version = G::version,
+                          .fingerprint = detail::fingerprint_of(info_.state),
+                          .content_hash = hash_bytes(encode(content_))};
+    }
+
+    /// Simulations point at the content.
+    GameRules(const GameRules&) = delete;
+    GameRules& operator=(const GameRules&) = delete;
+
+    [[nodiscard]] const ContentOf<G>& content() const { return content_; }
+
+    /// `start`, with the game's own types.
+    [[nodiscard]] Simulation<G> simulate(std::uint64_t seed, int tick_rate = instep::default_tick_rate,
+                                         const SettingsOf<G>& settings = typed_default_settings()) const {
+        return {content_, seed, tick_rate, settings};
+    }
+
+    [[nodiscard]] const GameInfo& info() const override { return info_; }
+
+    [[nodiscard]] int default_tick_rate() const override {
+        if constexpr (requires { int{G::tick_rate}; })
+            return G::tick_rate;
+        else
+            return instep::default_tick_rate;
+    }
+
+    [[nodiscard]] Bytes default_settings() const override { return encode(typed_default_settings()); }
+    [[nodiscard]] bool has_bot() const override { return detail::HasPlainBot<G> || detail::HasContentBot<G>; }
+
+    [[nodiscard]] std::unique_ptr<AnySimulation> start(std::uint64_t seed, int tick_rate,
+                                                       ByteView settings) const override {
+        return std::make_unique<Simulation<G>>(content_, seed, tick_rate, decode<SettingsOf<G>>(settings));
+    }
+
+    [[nodiscard]] std::unique_ptr<AnySimulation> load(ByteView snapshot) const override {
+        return std::make_unique<Simulation<G>>(content_, snapshot);
+    }
+
+    [[nodiscard]] ByteView neutral_input() const override { return neutral_; }
+
+    void guess_input(ByteView previous, Bytes& next) const override {
+        encode(Input{decode<Input>(previous).guess()}, next);
+    }
+
+    [[nodiscard]] bool merge_inputs(Bytes& older, ByteView newer) const override {
+        auto merged = decode<Input>(older);
+        if (!merged.merge(decode<Input>(newer))) return false;
+        const Input unmerged = decode<Input>(older);
+        encode(merged, older);
+        if (older.size() <= max_input_bytes) return true;
+        encode(unmerged, older);
+        return false;
+    }
+
+private:
+    static ContentOf<G> default_content() {
+        if constexpr (detail::HasContent<G>)
+            return G::load_content();
+        else
+            return {};
+    }
+
+    static SettingsOf<G> typed_default_settings() {
+        if constexpr (detail::HasSettings<G>)
+            return std::make_unique<G>()->settings;
+        else
+            return {};
+    }
+
+    ContentOf<G> content_;
+    Bytes neutral_;
+    GameInfo info_;
+};
+
+/// The rules of `G`, with its default content. Every entry point of the library starts here, so that a struct which is
+/// not quite a game gives one short compile error.
+template <class G>
+[[nodiscard]] std::shared_ptr<const Rules> make_rules() {
+    if constexpr (check_game<G>())
+        return std::make_shared<const GameRules<G>>();
+    else
+        return nullptr;
+}
+
+}  // namespace instep

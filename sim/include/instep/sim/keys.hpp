@@ -1,0 +1,137 @@
+#pragma once
+
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include <cereal/cereal.hpp>
+
+#include <instep/sim/byte_io.hpp>
+#include <instep/sim/key.hpp>
+
+namespace instep {
+
+namespace detail {
+
+[[noreturn]] void fail_on_unbound_key(Key key);
+
+/// One bit for each bound key. The archives store the keys' names beside it.
+template <Key... Bound>
+struct KeyBits {
+    static_assert(sizeof...(Bound) > 0, "Instep: bind at least one key, as in `Keys<Key::space>`.");
+
+    std::array<std::uint8_t, (sizeof...(Bound) + 7) / 8> bits{};
+
+    [[nodiscard]] static auto flag_names() {
+        return std::array<std::string_view, sizeof...(Bound)>{key_name(Bound)...};
+    }
+
+    [[nodiscard]] constexpr bool test(std::size_t index) const { return (bits[index / 8] & mask(index)) != 0; }
+
+    constexpr void set(std::size_t index, bool on) {
+        std::uint8_t& byte = bits[index / 8];
+        byte = static_cast<std::uint8_t>(on ? byte | mask(index) : byte & ~mask(index));
+    }
+
+    void validate() const {
+        constexpr unsigned used_in_last_byte = (sizeof...(Bound) - 1) % 8 + 1;
+        if (bits.back() >> used_in_last_byte != 0) fail_to_decode("a key is set that the game does not bind");
+    }
+
+    bool operator==(const KeyBits&) const = default;
+
+private:
+    static constexpr unsigned mask(std::size_t index) { return 1U << (index % 8); }
+};
+
+template <class Self, Key... Bound>
+class KeySnapshot {
+public:
+    static constexpr std::array<Key, sizeof...(Bound)> bound{Bound...};
+
+    /// The key's place in `bound`. This and every function that takes a key throws `Error` for an unbound one.
+    [[nodiscard]] static constexpr std::size_t index_of(Key key) {
+        std::size_t index = 0;
+        if (!((Bound == key || (++index, false)) || ...)) fail_on_unbound_key(key);
+        return index;
+    }
+
+    [[nodiscard]] constexpr bool is_held(Key key) const { return held_.test(index_of(key)); }
+    [[nodiscard]] constexpr bool was_pressed(Key key) const { return pressed_.test(index_of(key)); }
+    /// Held, or tapped too briefly to be held still.
+    [[nodiscard]] constexpr bool is_active(Key key) const { return is_held(key) || was_pressed(key); }
+
+    /// The state of the key at `index` in `bound`, given the snapshot of the tick before.
+    [[nodiscard]] constexpr KeyState state_at(std::size_t index, const KeySnapshot& previous) const {
+        const bool was_active = previous.held_.test(index) || previous.pressed_.test(index);
+        return key_state(held_.test(index), pressed_.test(index), was_active);
+    }
+
+    constexpr void set(Key key, bool held, bool pressed) {
+        held_.set(index_of(key), held);
+        pressed_.set(index_of(key), pressed);
+    }
+
+    /// The likeliest next input: the same keys stay down, and nothing is pressed again.
+    [[nodiscard]] constexpr Self guess() const {
+        Self next = static_cast<const Self&>(*this);
+        static_cast<KeySnapshot&>(next).pressed_ = {};
+        return next;
+    }
+
+    /// Folds a later snapshot into this one. Declines when both press one key, which would lose a press.
+    [[nodiscard]] constexpr bool merge(const Self& newer) {
+        Self merged = newer;
+        auto& presses = static_cast<KeySnapshot&>(merged).pressed_.bits;
+        for (std::size_t byte = 0; byte < presses.size(); ++byte) {
+            if ((presses[byte] & pressed_.bits[byte]) != 0) return false;
+            presses[byte] |= pressed_.bits[byte];
+        }
+        static_cast<Self&>(*this) = merged;
+        return true;
+    }
+
+    bool operator==(const KeySnapshot&) const = default;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+        archive(cereal::make_nvp("held", held_), cereal::make_nvp("pressed", pressed_));
+    }
+
+private:
+    KeyBits<Bound...> held_;
+    KeyBits<Bound...> pressed_;
+};
+
+}  // namespace detail
+
+/// One tick's input for a game that binds these keys: which are down now, and which went down since the last tick.
+/// It takes two bytes for every eight keys.
+template <Key... Bound>
+struct Keys : detail::KeySnapshot<Keys<Bound...>, Bound...> {
+    bool operator==(const Keys&) const = default;
+};
+
+/// `Keys`, and where the mouse points, in the game's own pixels.
+template <Key... Bound>
+struct KeysAndPointer : detail::KeySnapshot<KeysAndPointer<Bound...>, Bound...> {
+    std::int16_t pointer_x = 0;
+    std::int16_t pointer_y = 0;
+
+    bool operator==(const KeysAndPointer&) const = default;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+        detail::KeySnapshot<KeysAndPointer, Bound...>::serialize(archive);
+        archive(CEREAL_NVP(pointer_x), CEREAL_NVP(pointer_y));
+    }
+};
+
+template <class Input>
+concept KeyInput = requires(const Input& input) {
+    { input.is_held(Input::bound[0]) } -> std::same_as<bool>;
+};
+
+}  // namespace instep

@@ -1,0 +1,127 @@
+#pragma once
+
+#include <instep/sim/fixed.hpp>
+#include <instep/sim/vec2.hpp>
+
+#include <cereal/cereal.hpp>
+
+#include <bit>
+#include <cstdint>
+#include <iterator>
+#include <optional>
+#include <utility>
+
+namespace instep {
+
+/// PCG32 (XSH-RR 64/32), with ranges and a shuffle of our own, since the standard library's differ between vendors.
+/// It is not cryptographic.
+///
+/// Draw once per statement: C++ leaves the order of a call's arguments and an operator's operands to the compiler.
+class Rng {
+public:
+    constexpr Rng() : Rng{0} {}
+
+    /// Generators with different streams (of which 63 bits count) give different sequences from one seed.
+    constexpr explicit Rng(std::uint64_t seed, std::uint64_t stream = 0) : increment_{stream * 2 + 1} {
+        next();
+        state_ += seed;
+        next();
+    }
+
+    constexpr std::uint32_t next() {
+        const std::uint64_t old = state_;
+        state_ = old * multiplier + increment_;
+        const auto mixed = static_cast<std::uint32_t>(((old >> 18U) ^ old) >> 27U);
+        return std::rotr(mixed, static_cast<int>(old >> 59U));
+    }
+
+    /// Two draws, the high half first.
+    constexpr std::uint64_t next64() {
+        const std::uint64_t high = next();
+        return (high << 32U) | next();
+    }
+
+    /// Uniform in [0, bound). A bound of 0 stands for 2^32.
+    constexpr std::uint32_t below(std::uint32_t bound) {
+        if (bound == 0) return next();
+        for (;;) {
+            // Draws under 2^32 mod bound would favour small results. Only a draw under `bound` can be one of them.
+            const std::uint32_t draw = next();
+            if (draw >= bound || draw >= (0U - bound) % bound) return draw % bound;
+        }
+    }
+
+    /// Uniform from `low` to `high`, both included, in either order.
+    constexpr std::int32_t between(std::int32_t low, std::int32_t high) {
+        if (high < low) std::swap(low, high);
+        const auto first = static_cast<std::uint32_t>(low);
+        return static_cast<std::int32_t>(first + below(static_cast<std::uint32_t>(high) - first + 1));
+    }
+
+    constexpr Fixed between(Fixed low, Fixed high) { return Fixed::from_raw(between(low.raw(), high.raw())); }
+
+    /// A point in the box with these corners. Draws x, then y.
+    constexpr Vec2 between(Vec2 low, Vec2 high) {
+        const Fixed x = between(low.x, high.x);
+        const Fixed y = between(low.y, high.y);
+        return {x, y};
+    }
+
+    /// A unit vector at a uniform angle.
+    Vec2 direction();
+
+    /// True with the given probability: never at 0, always at 1. One draw.
+    constexpr bool chance(Fixed probability) {
+        return static_cast<std::int32_t>(below(Fixed::raw_one)) < probability.raw();
+    }
+
+    /// True `times` out of `out_of`, exactly.
+    constexpr bool chance(std::uint32_t times, std::uint32_t out_of) { return below(out_of) < times; }
+
+    /// Fisher-Yates, from the back, for a random-access range of fewer than 2^32 items.
+    template <class Range>
+    constexpr void shuffle(Range&& items) {
+        const auto first = std::begin(items);
+        for (auto left = std::end(items) - first; left > 1; --left) {
+            const auto chosen = static_cast<decltype(left)>(below(static_cast<std::uint32_t>(left)));
+            std::iter_swap(first + chosen, first + (left - 1));
+        }
+    }
+
+    /// A generator with a seed and a stream drawn from this one. Its draws do not disturb this one's.
+    [[nodiscard]] constexpr Rng split() {
+        const std::uint64_t seed = next64();
+        const std::uint64_t stream = next64();
+        return Rng{seed, stream};
+    }
+
+    /// The generator whose serialized fields have these values.
+    [[nodiscard]] static constexpr Rng from_fields(std::uint64_t state, std::uint64_t increment) {
+        Rng rng;
+        rng.state_ = state;
+        rng.increment_ = increment;
+        return rng;
+    }
+
+    friend constexpr bool operator==(const Rng&, const Rng&) = default;
+    friend std::optional<std::int64_t> draws_between(const Rng& from, const Rng& to);
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+        archive(cereal::make_nvp("state", state_), cereal::make_nvp("increment", increment_));
+    }
+
+    /// An even increment could leave `below` rejecting one value for ever.
+    void validate() const;
+
+private:
+    static constexpr std::uint64_t multiplier = 6364136223846793005U;
+
+    std::uint64_t state_ = 0;
+    std::uint64_t increment_;
+};
+
+/// How many calls of `next` take `from` to `to`: negative if `to` is behind, and empty if their streams differ.
+[[nodiscard]] std::optional<std::int64_t> draws_between(const Rng& from, const Rng& to);
+
+}  // namespace instep

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <cereal/cereal.hpp>
+
+namespace instep {
+
+/// What a value is, and so how it is encoded. Numbers are little-endian.
+enum class TypeKind : std::uint8_t {
+    boolean,           ///< One byte, 0 or 1.
+    signed_integer,    ///< `size` bytes. Also an enum.
+    unsigned_integer,  ///< `size` bytes. Also an enum, or `char`.
+    fixed,             ///< The four bytes of a `Fixed`.
+    floating,          ///< `size` bytes of IEEE 754.
+    flags,             ///< `size` bytes, lowest bit first. Members name the bits; their types mean nothing.
+    string,            ///< A 32-bit count, then bytes.
+    array,             ///< `size` values of the one member.
+    sequence,          ///< A 32-bit count, then values of the one member.
+    set,               ///< A sequence in the order of its container.
+    map,               ///< A 32-bit count, then each key (the first member) and its value (the second).
+    optional,          ///< A boolean, then the one member if it is true.
+    variant,           ///< One byte that picks a member, then that member.
+    structure,         ///< Each member in turn. Those of a pair or a tuple are named "0", "1" and so on.
+    count
+};
+
+struct SchemaMember {
+    std::string name;        ///< Empty except in a structure or flags.
+    std::uint32_t type = 0;  ///< An index into `Schema::types`.
+
+    bool operator==(const SchemaMember&) const = default;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+        archive(CEREAL_NVP(name), CEREAL_NVP(type));
+    }
+};
+
+struct SchemaType {
+    TypeKind kind = TypeKind::structure;
+    std::uint32_t size = 0;
+    /// For an enum with an enumerator named `count`, that value: all others are below it. Otherwise 0.
+    std::uint64_t limit = 0;
+    std::vector<SchemaMember> members;
+
+    bool operator==(const SchemaType&) const = default;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+        archive(CEREAL_NVP(kind), CEREAL_NVP(size), CEREAL_NVP(limit), CEREAL_NVP(members));
+    }
+};
+
+/// The fields of a type, as plain data. With it, encoded bytes can be read without the C++ type that wrote them.
+struct Schema {
+    /// In depth-first order from the root. A member refers to an earlier entry only where a struct contains itself.
+    std::vector<SchemaType> types;
+
+    [[nodiscard]] const SchemaType& root() const { return types.front(); }
+    [[nodiscard]] const SchemaType& type_of(const SchemaMember& member) const { return types[member.type]; }
+
+    /// Throws `DecodeError` unless every index is in range and every type has the size and members that its kind needs.
+    void validate() const;
+
+    bool operator==(const Schema&) const = default;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+        archive(CEREAL_NVP(types));
+    }
+};
+
+}  // namespace instep

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <cstdint>
+#include <span>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include <instep/sim/fixed.hpp>
+#include <instep/sim/limits.hpp>
+#include <instep/sim/player.hpp>
+#include <instep/sim/rng.hpp>
+#include <instep/sim/vec2.hpp>
+
+namespace instep {
+
+/// Time, chance and arrivals: the part of a step that is the same for every game. It lives for one call of `step`.
+class StepContext {
+public:
+    /// `tick` is at least 1.
+    StepContext(Tick tick, int tick_rate, Rng& rng, std::span<const Seat> joined = {}, std::span<const Seat> left = {})
+        : tick_{tick}, tick_rate_{tick_rate}, rng_{rng}, joined_{joined}, left_{left} {
+        const auto rate = static_cast<std::uint64_t>(tick_rate);
+        const auto ticks_into_second = static_cast<std::uint64_t>(tick - 1) % rate;
+        second_before_ = (ticks_into_second << 32U) / rate;
+        second_after_ = ((ticks_into_second + 1) << 32U) / rate;
+    }
+
+    /// The tick that this step produces: 1 for the first.
+    [[nodiscard]] Tick tick() const { return tick_; }
+    [[nodiscard]] int tick_rate() const { return tick_rate_; }
+
+    /// The match's shared generator. Draw once per statement: C++ leaves the order of arguments open.
+    [[nodiscard]] Rng& rng() { return rng_; }
+
+    /// Seats taken on this tick, which are among the players already.
+    [[nodiscard]] std::span<const Seat> joined() const { return joined_; }
+    /// Seats given up on this tick, which are among the players no more.
+    [[nodiscard]] std::span<const Seat> left() const { return left_; }
+
+    /// This tick's share of an amount per second. The shares of any second add up to exactly `amount`, at any tick
+    /// rate, because each is the difference of two running totals.
+    [[nodiscard]] Fixed per_second(Fixed amount) const {
+        const std::int64_t raw = amount.raw();
+        const auto size = static_cast<std::uint64_t>(raw < 0 ? -raw : raw);
+        const auto share = static_cast<std::int64_t>((size * second_after_ >> 32U) - (size * second_before_ >> 32U));
+        return Fixed::from_raw(static_cast<std::int32_t>(raw < 0 ? -share : share));
+    }
+
+    [[nodiscard]] Vec2 per_second(Vec2 amount) const { return {per_second(amount.x), per_second(amount.y)}; }
+
+    /// The fewest whole ticks that last at least `duration`.
+    [[nodiscard]] Tick ticks(std::chrono::milliseconds duration) const {
+        return (duration.count() * tick_rate_ + std::milli::den - 1) / std::milli::den;
+    }
+
+    /// Rises from 0 towards 1 once every `period`, as exactly on day 30 as on tick 1. A period of 0 gives 0.
+    [[nodiscard]] Fixed phase(std::chrono::milliseconds period) const {
+        const std::int64_t cycle = period.count() * tick_rate_;
+        if (cycle <= 0) return {};
+        return Fixed::from_raw(static_cast<std::int32_t>((tick_ * std::milli::den % cycle << 16U) / cycle));
+    }
+
+private:
+    Tick tick_;
+    int tick_rate_;
+    Rng& rng_;
+    std::span<const Seat> joined_;
+    std::span<const Seat> left_;
+    /// How much of the current second has passed before and after this tick, in units of 2^-32.
+    std::uint64_t second_before_;
+    std::uint64_t second_after_;
+};
+
+namespace detail {
+
+[[noreturn]] void fail_on_empty_seat(Seat seat);
+
+/// The player on `seat` in a list sorted by seat, or null.
+template <class Players>
+auto* find_player(Players& players, Seat seat) {
+    const auto found =
+        std::partition_point(players.begin(), players.end(), [&](const auto& player) { return player.seat < seat; });
+    return found != players.end() && found->seat == seat ? &*found : nullptr;
+}
+
+}  // namespace detail
+
+/// All that a game's `step` may read besides its own state and content.
+template <class Input, class Effect = std::monostate>
+class Step : public StepContext {
+public:
+    Step(const StepContext& context, std::span<const Player<Input>> players, std::vector<Effect>& effects)
+        : StepContext{context}, players_{players}, effects_{effects} {}
+
+    /// In order of seat.
+    [[nodiscard]] std::span<const Player<Input>> players() const { return players_; }
+
+    /// Null if nobody has the seat.
+    [[nodiscard]] const Player<Input>* find_player(Seat seat) const { return detail::find_player(players_, seat); }
+
+    /// Throws `Error` if nobody has the seat.
+    [[nodiscard]] const Player<Input>& player(Seat seat) const {
+        const Player<Input>* found = find_player(seat);
+        if (found == nullptr) detail::fail_on_empty_seat(seat);
+        return *found;
+    }
+
+    /// Announces something to show or play, such as an explosion. It is no part of the state. However often a client
+    /// re-simulates this tick, its view hands the effect out once.
+    void emit(Effect effect) { effects_.push_back(std::move(effect)); }
+
+private:
+    std::span<const Player<Input>> players_;
+    std::vector<Effect>& effects_;
+};
+
+}  // namespace instep

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include <instep/common/replay_reader.hpp>
+#include <instep/sim/rules.hpp>
+
+namespace instep {
+
+/// Throws an `Error` that names what differs, unless `rules` can re-simulate the file.
+void require_same_game(const Rules& rules, const ReplayReader& replay);
+
+/// A replay being re-simulated, for watching. It compares no hashes. Any call may throw `Error` for a damaged file.
+class ReplayPlayer {
+public:
+    /// At the file's first tick. `rules` must outlive the player. Throws `Error` for another game or version.
+    ReplayPlayer(const Rules& rules, const std::filesystem::path& path);
+
+    [[nodiscard]] const MatchHeader& header() const { return reader_.header(); }
+    [[nodiscard]] Tick first_tick() const { return reader_.first_tick(); }
+    [[nodiscard]] Tick last_tick() const { return last_tick_; }
+    [[nodiscard]] Tick tick() const { return reader_.tick(); }
+
+    /// For `GameRules<G>`, a `Simulation<G>`. Valid until the next `seek`.
+    [[nodiscard]] const AnySimulation& simulation() const { return *simulation_; }
+    /// Of the state that the recorder had at `tick()`.
+    [[nodiscard]] std::uint64_t recorded_hash() const { return reader_.hash(); }
+
+    /// False at the end.
+    bool step();
+    /// Goes to `tick`, or as near as the file reaches, from the current state or a keyframe, whichever is closer.
+    void seek(Tick tick);
+
+private:
+    const Rules* rules_;
+    ReplayReader reader_;
+    Tick last_tick_;
+    std::unique_ptr<AnySimulation> simulation_;
+};
+
+}  // namespace instep

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <instep/sim/bytes.hpp>
+
+// Every std::string in Instep is UTF-8, on Windows too.
+
+namespace instep {
+
+/// Well-formed UTF-8 of at most `max_name_bytes`. It may be empty.
+[[nodiscard]] bool is_valid_name(std::string_view name);
+
+namespace detail {
+[[nodiscard]] std::string quote(std::string_view text);
+}
+
+/// Any bytes as a JSON string: one line, safe for logs and terminals. Invalid UTF-8 becomes U+FFFD.
+/// This is a reference so that calling it on a std::string cannot find std::quoted instead.
+inline constexpr auto& quoted = detail::quote;
+
+[[nodiscard]] std::filesystem::path path_from_utf8(std::string_view text);
+[[nodiscard]] std::string path_to_utf8(const std::filesystem::path& path);
+
+/// Sixteen lower-case hex digits, as hashes are always shown.
+[[nodiscard]] std::string hash_text(std::uint64_t hash);
+
+[[nodiscard]] std::string to_hex(ByteView bytes);
+/// Nothing unless `text` is pairs of hex digits, in either case.
+[[nodiscard]] std::optional<Bytes> from_hex(std::string_view text);
+
+[[nodiscard]] inline ByteView bytes_of(std::string_view text) {
+    return std::as_bytes(std::span{text});
+}
+
+[[nodiscard]] inline std::string_view text_of(ByteView bytes) {
+    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+}  // namespace instep

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+
+#include <instep/sim/limits.hpp>
+
+namespace instep {
+
+using Duration = std::chrono::nanoseconds;
+
+struct LocalClock;
+struct ServerClock;
+struct MatchClock;
+
+/// This machine's monotonic clock.
+using LocalTime = std::chrono::time_point<LocalClock, Duration>;
+/// The server's monotonic clock, counted from the creation of the match. Clients estimate this one.
+using ServerTime = std::chrono::time_point<ServerClock, Duration>;
+/// Server time since the match's epoch, which is when tick 0 stood. An overloaded server moves the epoch.
+using MatchTime = std::chrono::time_point<MatchClock, Duration>;
+
+/// The deadline of something that has nothing to do.
+inline constexpr LocalTime never = LocalTime::max();
+
+/// The first nanosecond at or after `tick / rate` seconds, for `tick` >= 0.
+[[nodiscard]] constexpr MatchTime due_time(Tick tick, int rate) {
+    return MatchTime{std::chrono::seconds{tick / rate} + Duration{(tick % rate * std::nano::den + rate - 1) / rate}};
+}
+
+/// The last tick that is due at `time`, or 0 before the epoch.
+[[nodiscard]] constexpr Tick due_tick(MatchTime time, int rate) {
+    const std::int64_t ns = time.time_since_epoch().count();
+    if (ns < 0) return 0;
+    return ns / std::nano::den * rate + ns % std::nano::den * rate / std::nano::den;
+}
+
+}  // namespace instep

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+
+#include <instep/sim/bytes.hpp>
+
+namespace instep {
+
+/// Names one reliable, ordered byte stream. Never reused.
+using ConnectionId = std::uint64_t;
+
+/// What carries a core's bytes: TCP, the virtual network, or a user's own. Neither call may block or call back into the
+/// core.
+class Transport {
+public:
+    virtual ~Transport() = default;
+
+    /// Takes some prefix of `bytes` and returns its size. The core offers the rest again later.
+    [[nodiscard]] virtual std::size_t send(ConnectionId connection, ByteView bytes) = 0;
+
+    /// Ends the connection, after trying to deliver what `send` took. The core need not hear of it again.
+    virtual void close(ConnectionId connection) = 0;
+};
+
+/// Offers `unsent` to the transport, and removes from it what was taken.
+inline void send_some(Transport& transport, ConnectionId connection, Bytes& unsent) {
+    if (unsent.empty()) return;
+    unsent.erase(unsent.begin(), unsent.begin() + static_cast<std::ptrdiff_t>(transport.send(connection, unsent)));
+}
+
+/// Work that would delay a tick, such as compression. It touches nothing that the core does, and never throws.
+using Job = std::function<void()>;
+
+class JobRunner {
+public:
+    virtual ~JobRunner() = default;
+
+    /// Runs the job some time, on any thread. The core finds the result by itself.
+    virtual void run(Job job) = 0;
+};
+
+}  // namespace instep

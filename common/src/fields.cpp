@@ -1,0 +1,25 @@
+#include <instep/common/fields.hpp>
+
+#include <cmath>
+
+#include <spdlog/fmt/fmt.h>
+
+#include <instep/common/text.hpp>
+
+namespace instep {
+
+Field::Field(std::string_view key, std::string_view text) : name{key}, json{quoted(text)} {}
+
+Field::Field(std::string_view key, double number)
+    : name{key}, json{std::isfinite(number) ? fmt::format("{}", number) : "null"} {}
+
+std::string json_object(const Fields& fields) {
+    std::string object = "{";
+    for (const Field& field : fields) {
+        if (object.size() > 1) object += ',';
+        object.append(quoted(field.name)).append(":").append(field.json);
+    }
+    return object + '}';
+}
+
+}  // namespace instep

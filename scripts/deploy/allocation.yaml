@@ -1,0 +1,18 @@
+# Takes one room, filling servers that are already in use first: kubectl create -f allocation.yaml -o yaml
+apiVersion: allocation.agones.dev/v1
+kind: GameServerAllocation
+spec:
+  scheduling: Packed
+  priorities:
+    - {type: Counter, key: rooms, order: Ascending}
+  selectors:
+    - gameServerState: Allocated
+      matchLabels: {agones.dev/fleet: instep}
+      counters:
+        rooms: {minAvailable: 1}
+    - gameServerState: Ready
+      matchLabels: {agones.dev/fleet: instep}
+      counters:
+        rooms: {minAvailable: 1}
+  counters:
+    rooms: {action: Increment, amount: 1}

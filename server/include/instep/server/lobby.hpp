@@ -1,0 +1,90 @@
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <instep/common/framing.hpp>
+#include <instep/server/match.hpp>
+
+namespace instep {
+
+/// Who gets in. With both a password and keys, a newcomer needs both.
+struct LobbyOptions {
+    /// None if empty.
+    std::string password;
+    /// If there are any, a newcomer needs a ticket that one of them signed.
+    std::vector<std::string> ticket_keys;
+};
+
+/// The world outside the lobby. No call may block or call back into the lobby.
+class LobbyHost : public Transport {
+public:
+    /// The lobby is done with the connection. Give it to the match named `admission.hello.match`, and then `rest`,
+    /// which arrived behind the handshake. Create that match only if `hello.link` is 0: other hellos have shown no
+    /// password.
+    virtual void admit(ConnectionId connection, Admission admission, ByteView rest) = 0;
+
+    /// The peer is about to be told this, and closed.
+    virtual void on_refusal(ConnectionId /*connection*/, const Refusal& /*refusal*/) {}
+
+    /// For the expiry of tickets.
+    [[nodiscard]] virtual std::chrono::sys_seconds wall_clock() const {
+        return std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
+    }
+};
+
+/// Takes new connections through the handshake, without I/O. Use it from one thread at a time.
+class Lobby {
+public:
+    /// An origin that gives this many wrong passwords within `guess_window` is refused until that has passed.
+    static constexpr int max_guesses = 5;
+    static constexpr Duration guess_window = std::chrono::minutes{1};
+    /// With this many origins guessing at once, everyone else must wait too.
+    static constexpr std::size_t max_guessers = 4096;
+
+    /// `host` must outlive the lobby. Throws `Error` for a ticket key that is too short.
+    Lobby(GameIdentity game, LobbyOptions options, LobbyHost& host);
+
+    /// Connection ids must rise. `origin` is whatever tells one guesser from another, such as an address.
+    void opened(ConnectionId connection, std::string origin, LocalTime now);
+    void receive(ConnectionId connection, ByteView bytes, LocalTime now);
+    void closed(ConnectionId connection);
+
+    /// Refuses the handshakes that have run past `handshake_limit`.
+    void advance(LocalTime now);
+    [[nodiscard]] LocalTime next_deadline() const;
+
+private:
+    struct Handshake {
+        std::string origin;
+        LocalTime deadline;
+        FrameReader frames{max_hello_bytes};
+        Admission admission;
+        /// Set while its proof is awaited.
+        std::optional<Challenge> challenge;
+    };
+
+    struct Guesses {
+        int wrong = 0;
+        LocalTime forgotten;
+    };
+
+    /// Whether the handshake is complete. These throw the `Refusal`, or `DecodeError`.
+    [[nodiscard]] bool read_frames(ConnectionId connection, Handshake& handshake, LocalTime now);
+    [[nodiscard]] Admission read_hello(ByteView body) const;
+    void check_ticket(Admission& admission) const;
+    void check_proof(const Handshake& handshake, ByteView body, LocalTime now);
+
+    void refuse(ConnectionId connection, const Refusal& refusal);
+
+    GameIdentity game_;
+    LobbyOptions options_;
+    LobbyHost& host_;
+    std::map<ConnectionId, Handshake> handshakes_;
+    std::map<std::string, Guesses> guesses_;
+};
+
+}  // namespace instep

@@ -1,0 +1,31 @@
+#include "connection_count.hpp"
+
+namespace instep {
+
+ConnectionCount::Permit ConnectionCount::take(const std::string& origin) {
+    const bool is_this_machine = origin.starts_with("127.") || origin == "::1";
+    const std::size_t per_address = limits_.connections_per_address.value_or(
+        is_this_machine ? limits_.connections : ServerLimits::default_per_address);
+    {
+        const std::scoped_lock lock{mutex_};
+        if (total_ >= limits_.connections) throw Refusal{Reason::busy, "the server has too many connections"};
+        std::size_t& held = by_origin_[origin];
+        if (held >= per_address) throw Refusal{Reason::busy, "there are too many connections from this address"};
+        ++held;
+        ++total_;
+    }
+    return {this, [origin](ConnectionCount* count) { count->release(origin); }};
+}
+
+void ConnectionCount::release(const std::string& origin) {
+    const std::scoped_lock lock{mutex_};
+    --total_;
+    if (--by_origin_[origin] == 0) by_origin_.erase(origin);
+}
+
+std::size_t ConnectionCount::total() const {
+    const std::scoped_lock lock{mutex_};
+    return total_;
+}
+
+}  // namespace instep

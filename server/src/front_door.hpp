@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <unordered_map>
+
+#include <instep/common/tcp.hpp>
+#include <instep/server/lobby.hpp>
+
+#include "hosted_match.hpp"
+#include "services.hpp"
+
+namespace instep {
+
+/// Accepts connections, takes them through the Lobby, and hands each to its match. Use it on its strand.
+class FrontDoor final : LobbyHost {
+public:
+    /// Finds or makes the match that a hello asks for, or throws a `Refusal`.
+    using Directory = std::function<std::shared_ptr<HostedMatch>(const Hello&)>;
+
+    FrontDoor(const Strand& strand, Services& services, Directory directory);
+
+    [[nodiscard]] std::uint16_t port() const { return listener_.port(); }
+
+private:
+    void accept(TcpConnection connection);
+    void report(const TcpConnection& connection, const Refusal& refusal);
+
+    std::size_t send(ConnectionId connection, ByteView bytes) override;
+    void close(ConnectionId connection) override;
+    void admit(ConnectionId connection, Admission admission, ByteView rest) override;
+    void on_refusal(ConnectionId connection, const Refusal& refusal) override;
+
+    Services& services_;
+    Directory directory_;
+    Lobby lobby_;
+    Timer timer_;
+    std::unordered_map<ConnectionId, TcpConnection> guests_;
+    ConnectionId last_id_ = 0;
+    TcpListener listener_;
+};
+
+}  // namespace instep

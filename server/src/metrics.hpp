@@ -1,0 +1,73 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <map>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <instep/common/messages.hpp>
+
+namespace instep {
+
+using Counter = std::atomic<std::uint64_t>;
+
+class Histogram {
+public:
+    /// The buckets' upper bounds, in rising order.
+    explicit Histogram(std::vector<Duration> bounds) : bounds_{std::move(bounds)}, counts_(bounds_.size() + 1) {}
+
+    void add(Duration value);
+    /// Its samples in Prometheus' text format.
+    [[nodiscard]] std::string samples(std::string_view name) const;
+
+private:
+    std::vector<Duration> bounds_;
+    std::vector<Counter> counts_;
+    Counter sum_us_ = 0;
+};
+
+struct MatchSummary {
+    bool started = false;
+    Tick tick = 0;
+    std::size_t players = 0;
+    /// Seats kept for players who may come back.
+    std::size_t reserved = 0;
+    std::size_t spectators = 0;
+    std::uint64_t desyncs = 0;
+};
+
+/// What --metrics serves. Any thread may update it.
+class Metrics {
+public:
+    Metrics();
+
+    void set_match(const std::string& name, const MatchSummary& summary);
+    void remove_match(const std::string& name);
+    void count_refusal(Reason reason) { ++refusals_.at(static_cast<std::size_t>(reason)); }
+
+    [[nodiscard]] std::string prometheus_text(std::size_t connections, bool draining) const;
+    [[nodiscard]] std::string matches_json() const;
+
+    Histogram tick_lateness;
+    Histogram round_trip;
+    Counter inputs = 0;
+    Counter late_inputs = 0;
+    Counter desyncs = 0;
+    Counter matches_started = 0;
+    Counter matches_failed = 0;
+    Counter stored_bytes = 0;
+    Counter files_lost = 0;
+
+private:
+    [[nodiscard]] std::map<std::string, MatchSummary> matches() const;
+
+    std::array<Counter, static_cast<std::size_t>(Reason::count)> refusals_{};
+    mutable std::mutex mutex_;
+    std::map<std::string, MatchSummary> matches_;
+};
+
+}  // namespace instep

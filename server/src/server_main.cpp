@@ -1,0 +1,49 @@
+#include <instep/server/main.hpp>
+
+#include <cstdio>
+
+#include <instep/common/program.hpp>
+
+#include "command_line.hpp"
+
+namespace instep {
+namespace {
+
+int print_ticket(ServerCommand command) {
+    const std::vector<std::string>& keys = command.server.lobby.ticket_keys;
+    if (keys.empty()) throw Error{"there is no key to sign with: set INSTEP_TICKET_KEYS, or ticket-keys in --config"};
+    command.ticket.expires =
+        std::chrono::ceil<std::chrono::seconds>(std::chrono::system_clock::now()) + command.ticket_life;
+    std::puts(issue_ticket(command.ticket, keys.front()).c_str());
+    return exit_in_sync;
+}
+
+int serve(std::shared_ptr<const Rules> rules, ServerCommand command) {
+    command.server.handle_signals = true;
+    if (const std::optional<std::string> port = environment_variable("AGONES_SDK_HTTP_PORT")) {
+        command.server.agones_port = parse_address("localhost:" + *port).port;
+    }
+    allow_many_sockets();
+    Log log{command.log_level, command.log_format};
+    EventWriter events{command.json};
+    return Server{std::move(rules), std::move(command.server), log, events}.run();
+}
+
+}  // namespace
+
+int server_main(int argc, char** argv, const std::function<std::shared_ptr<const Rules>()>& make) {
+    std::shared_ptr<const Rules> rules;
+    ServerCommand command;
+    const auto declare = [&](CLI::App& app) {
+        rules = make();
+        declare_server_options(app, *rules, command);
+    };
+    return run_program(argc, argv, "Hosts matches in deterministic lockstep.", declare, [&] {
+        if (command.issue) return print_ticket(command);
+        if (!command.check_config) return serve(rules, command);
+        std::fputs("The configuration is valid.\n", stderr);
+        return exit_in_sync;
+    });
+}
+
+}  // namespace instep

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include <instep/common/replay_recorder.hpp>
+#include <instep/server/server.hpp>
+
+#include "fault_log.hpp"
+#include "metrics.hpp"
+#include "worker.hpp"
+
+namespace instep {
+
+/// Writes replays and reports on a thread of its own, within the disk limit. Any thread may call it. A failure costs
+/// the file alone.
+class Storage {
+public:
+    class Replay;
+
+    /// Throws `Error` if no replay could be written. The arguments must outlive it.
+    Storage(const StorageOptions& options, Metrics& metrics, Log& log, FaultLog& faults);
+
+    [[nodiscard]] bool records() const { return !options_.replays.empty(); }
+
+    /// `on_saved` gets the report's path, or an empty one. It is called once, on any thread.
+    void save(std::shared_ptr<const DesyncReport> report, std::function<void(const std::filesystem::path&)> on_saved);
+
+    /// Waits until everything so far is written.
+    void finish() { disk_.finish(); }
+
+private:
+    // Only the disk's thread calls these.
+    [[nodiscard]] bool has_room();
+    void require_room();
+    void recount();
+
+    void report_loss(const std::string& match, const std::string& reason);
+
+    const StorageOptions& options_;
+    Metrics& metrics_;
+    Log& log_;
+    FaultLog& faults_;
+    LocalTime next_recount_ = LocalTime::min();
+    std::atomic<int> waiting_reports_ = 0;
+    Worker disk_;
+};
+
+/// The recording of one match. At the disk limit it ends early, as a whole file.
+class Storage::Replay {
+public:
+    Replay(Storage& storage, const MatchHeader& header, ByteView snapshot);
+
+    void add(ByteView turn, std::uint64_t hash, ByteView snapshot);
+    /// Destroying it finishes it too, but without the last state.
+    void finish(ByteView snapshot);
+
+private:
+    struct File {
+        std::string match;
+        std::filesystem::path path;
+        std::uint64_t counted_bytes = 0;
+        std::atomic<bool> must_stop = false;
+    };
+
+    /// On the disk's thread, after each write.
+    static void account_for(File& file, Storage& storage);
+
+    std::shared_ptr<File> file_ = std::make_shared<File>();
+    std::optional<ReplayRecorder> recorder_;
+};
+
+}  // namespace instep

@@ -1,0 +1,11 @@
+instep_library(client PUBLIC instep::common)
+add_subdirectory(offline)
+add_subdirectory(window)
+
+if(TARGET instep::window)
+    add_subdirectory(app)
+    if(INSTEP_BUILD_PROGRAMS)
+        add_subdirectory(arena)
+        instep_program(instep-client SOURCES main.cpp LINK instep::app instep::arena_view)
+    endif()
+endif()

@@ -1,0 +1,36 @@
+#include "party.hpp"
+
+#include <utility>
+
+namespace instep {
+namespace {
+
+ServerOptions server_options(const Rules& rules, const ClientCommand& command) {
+    const OfflineMatch& match = command.offline_match;
+    ServerOptions options = LocalServer::default_options();
+    options.seed = match.seed;
+    options.match.settings = make_settings(rules, match.settings);
+    options.match.players = std::max<std::size_t>(1, match.bots + (command.connect.session.spectate ? 0 : 1));
+    options.storage.replays = match.record;
+    return options;
+}
+
+}  // namespace
+
+Party::Party(const std::shared_ptr<const Rules>& rules, const ClientCommand& command, Reporter& reporter) {
+    ConnectOptions options = command.connect;
+    if (command.offline) {
+        options.address = server_.emplace(rules, server_options(*rules, command)).address();
+        options.seat_folder.clear();  // The server would not outlive a crash.
+    }
+    options.listener = reporter.listener(options.session.match);
+    client_.emplace(rules, options);
+
+    for (std::size_t bot = 1; command.offline && bot <= command.offline_match.bots; ++bot) {
+        SessionOptions session{.match = options.session.match, .name = "bot " + std::to_string(bot), .bot = bot};
+        bots_.emplace_back(
+            rules, ConnectOptions{.address = options.address, .session = std::move(session), .seat_folder = {}});
+    }
+}
+
+}  // namespace instep

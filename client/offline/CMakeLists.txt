@@ -1,0 +1,1 @@
+instep_library(offline PUBLIC instep::client instep::server)

@@ -1,0 +1,82 @@
+#include "follower.hpp"
+
+#include <utility>
+
+#include <instep/sim/error.hpp>
+#include <instep/sim/fault.hpp>
+
+namespace instep {
+namespace {
+
+/// Room for this much from the start spares a steady tick the allocation for each new longest turn.
+constexpr std::size_t usual_turn_bytes = 128;
+constexpr Tick max_seconds_behind = 2;
+constexpr std::chrono::seconds time_to_gain{5};
+constexpr std::size_t max_queued_bytes = std::size_t{64} << 20U;
+
+}  // namespace
+
+void Follower::restart(Tick tick) {
+    phase_ = Phase::loading;
+    awaited_tick_ = tick;
+    download_ = {};
+    downloaded_.reset();
+    turns_.clear();
+    queued_bytes_ = 0;
+}
+
+void Follower::on_chunk(ByteView chunk) {
+    if (phase_ != Phase::loading) throw DecodeError{"a snapshot is sent unannounced"};
+    downloaded_ = download_.add(chunk);
+}
+
+void Follower::add_turn(const TurnUpdate& update, std::uint64_t consumed) {
+    Turn& turn = turns_.push();
+    turn.bytes.reserve(usual_turn_bytes);
+    turn.bytes.assign(update.turn.begin(), update.turn.end());
+    turn.hash = update.hash;
+    turn.consumed = consumed;
+    queued_bytes_ += sizeof turn + turn.bytes.size();
+}
+
+void Follower::load(int tick_rate) {
+    snapshot_ = std::exchange(downloaded_, std::nullopt).value().unpack();
+    auto loaded = rules_.load(snapshot_);
+    if (loaded->tick() != awaited_tick_ || loaded->tick_rate() != tick_rate) {
+        throw DecodeError{"a snapshot is not the one that was announced"};
+    }
+    simulation_ = std::move(loaded);
+    hash_ = hash_bytes(snapshot_);
+    phase_ = Phase::in_sync;
+}
+
+Follower::Verdict Follower::step() {
+    const Turn& turn = next_turn();
+    turns_.pop();
+    queued_bytes_ -= sizeof turn + turn.bytes.size();
+    simulation_->step(turn.bytes);
+    if (phase_ == Phase::diverged) return Verdict::unchecked;
+
+    if (inject_desync_ && simulation_->tick() >= *inject_desync_) {
+        simulation_->assign(*with_injected_fault(rules_, *simulation_));
+        inject_desync_.reset();
+    }
+    simulation_->save(snapshot_);
+    hash_ = hash_bytes(snapshot_);
+    if (static_cast<std::uint32_t>(hash_) == turn.hash) return Verdict::in_sync;
+    phase_ = Phase::diverged;
+    return Verdict::desync;
+}
+
+bool Follower::is_too_slow(LocalTime now) {
+    if (queued_bytes_ > max_queued_bytes) return true;
+    if (backlog() == 0 || backlog() <= max_seconds_behind * simulation_->tick_rate()) {
+        lag_.reset();
+        return false;
+    }
+    if (lag_ && now - lag_->since < time_to_gain) return false;
+    const auto earlier = std::exchange(lag_, Lag{now, backlog()});
+    return earlier && backlog() >= earlier->backlog;
+}
+
+}  // namespace instep

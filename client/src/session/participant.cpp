@@ -1,0 +1,262 @@
+#include "participant.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <instep/common/build.hpp>
+#include <instep/sim/error.hpp>
+#include <instep/sim/value_text.hpp>
+
+namespace instep {
+namespace {
+
+/// Between batches the host reads and sends, so that catching up does not starve the connection.
+constexpr int max_steps_at_once = 4;
+/// With more inputs than this unconfirmed the link is down, and submissions wait in the outbox instead.
+constexpr std::size_t max_seconds_unconfirmed = 2;
+constexpr std::size_t min_unconfirmed = 16;
+
+}  // namespace
+
+Participant::Participant(const Rules& rules, const SessionOptions& options, SessionHost& host)
+    : rules_{rules},
+      host_{host},
+      prediction_window_{options.spectate ? 0 : options.prediction_window},
+      outbox_{rules},
+      follower_{rules, options.inject_desync} {
+    if (options.prediction_window < 0) throw Error{"the prediction window cannot be negative"};
+    if (options.bot) bot_.emplace(rules, *options.bot);
+}
+
+void Participant::attach(Link& link) {
+    channel_.reset();
+    link_ = &link;
+}
+
+void Participant::detach() {
+    channel_.reset();
+    link_ = nullptr;
+    for (const Tick tick : std::exchange(unexplained_desyncs_, {})) {
+        host_.on_desync({.tick = tick,
+                         .seat = welcome_.value().seat,
+                         .client_build = build_description(),
+                         .note = "the connection ended before the server could name the fields"});
+    }
+}
+
+std::optional<Ending> Participant::read(LocalTime now, bool was_away) {
+    while (const auto frame = link_->next_frame()) {
+        if (frame->kind == FrameKind::control) {
+            if (auto ending = read_message(decode_message(frame->body), now)) return ending;
+        } else if (!channel_) {
+            throw DecodeError{"the stream does not start with a welcome"};
+        } else if (frame->kind == FrameKind::chunk) {
+            follower_.on_chunk(frame->body);
+        } else {
+            read_pulse(*frame, now, was_away);
+        }
+    }
+    return std::nullopt;
+}
+
+void Participant::read_pulse(const Frame& frame, LocalTime now, bool was_away) {
+    channel_->down.read(frame, pulse_);
+    link_->acknowledge(pulse_.acknowledged);
+    timeline_->add_received(pulse_, now, was_away || !follower_.is_sound());
+    if (pulse_.update) follower_.add_turn(*pulse_.update, channel_->consumed += pulse_.update->consumed);
+}
+
+std::optional<Ending> Participant::read_message(const Message& message, LocalTime now) {
+    if (const auto* refusal = std::get_if<Refusal>(&message)) {
+        // For these two the server keeps the seat and closes the connection, which starts a reconnect.
+        if (refusal->reason == Reason::timed_out || refusal->reason == Reason::slow_reader) return std::nullopt;
+        return Ending{Status::refused, escape_bytes(refusal->text), refusal->reason};
+    }
+    const auto* welcome = std::get_if<Welcome>(&message);
+    if ((welcome == nullptr) == !channel_) throw DecodeError{"a link must have one welcome, at its start"};
+
+    if (welcome != nullptr) {
+        on_welcome(*welcome, now);
+    } else if (const auto* epoch = std::get_if<Epoch>(&message)) {
+        if (epoch->server_ns / std::nano::den > max_match_seconds) throw DecodeError{"the epoch is out of range"};
+        timeline_->set_epoch(ServerTime{Duration{epoch->server_ns}});
+    } else if (const auto* restart = std::get_if<Restart>(&message)) {
+        follower_.restart(restart->tick);
+    } else if (const auto* transfer = std::get_if<Transfer>(&message)) {
+        follower_.on_transfer(*transfer);
+    } else if (const auto* notice = std::get_if<DesyncNotice>(&message)) {
+        if (channel_->awaited_notices > 0) --channel_->awaited_notices;
+        if (std::erase(unexplained_desyncs_, notice->tick) > 0) host_.on_desync(*notice);
+    } else if (const auto* end = std::get_if<End>(&message)) {
+        channel_->ending = escape_bytes(end->text);
+    } else {
+        throw DecodeError{"a message is of a type that only a handshake or a client sends"};
+    }
+    return std::nullopt;
+}
+
+void Participant::on_welcome(const Welcome& welcome, LocalTime now) {
+    const bool is_possible =
+        welcome.tick_rate >= min_tick_rate && welcome.tick_rate <= max_tick_rate &&
+        welcome.seat.value_or(0) < max_seats &&
+        (!welcome_ || (welcome.seat == welcome_->seat && welcome.tick_rate == welcome_->tick_rate));
+    if (!is_possible) throw DecodeError{"a welcome names an impossible seat or tick rate"};
+    welcome_ = welcome;
+    if (!timeline_) timeline_.emplace(welcome, prediction_window_ == 0);
+    timeline_->forget_sent();
+    channel_.emplace(Channel{Uplink{rules_, *link_}, ServerPulseCodec{welcome.tick_rate}, welcome.inputs_consumed});
+    if (predictor_) predictor_->invalidate();
+
+    const InputQueue& sent = outbox_.sent();
+    for (std::size_t index = outbox_.resume(welcome); index < sent.size(); ++index) {
+        channel_->up.send_input(round_trip(), sent[index].tick, sent[index].input);
+        timeline_->add_sent_pulse(now);
+    }
+}
+
+std::optional<Ending> Participant::advance(LocalTime now) {
+    if (!channel_) return std::nullopt;
+    send_what_is_due(now);
+
+    if (can_load()) load();
+    playout_tick_ = timeline_->playout_tick(now);
+    for (int steps = 0; steps < max_steps_at_once && can_step(); ++steps) step();
+
+    std::optional<Ending> ending;
+    if (follower_.is_too_slow(now)) {
+        ending = {Status::disconnected, "this machine is too slow to keep up with the match"};
+    } else if (has_finished()) {
+        ending = {Status::finished, channel_->ending.value()};
+    }
+    if (ending) say_bye();
+    return ending;
+}
+
+void Participant::send_what_is_due(LocalTime now) {
+    const std::size_t max_unconfirmed =
+        max_seconds_unconfirmed * static_cast<std::size_t>(welcome_->tick_rate) + min_unconfirmed;
+    const bool has_room = outbox_.sent().size() < max_unconfirmed && !channel_->ending;
+    if (const auto tick = timeline_->take_input_tick(now, has_room)) {
+        const AnySimulation* confirmed = follower_.simulation();
+        const Seat seat = welcome_->seat.value();
+        if (bot_ && confirmed != nullptr && confirmed->is_seated(seat)) outbox_.submit(bot_->next(*confirmed, seat));
+        channel_->up.send_input(round_trip(), *tick, outbox_.take(*tick));
+        if (predictor_) predictor_->on_input(*tick);
+        last_input_tick_ = *tick;
+        last_sent_ = now;
+    } else if (now >= pulse_due()) {
+        channel_->up.send_pulse(round_trip());
+        timeline_->add_sent_pulse(now);
+        last_sent_ = now;
+    }
+    channel_->up.flush();
+}
+
+LocalTime Participant::pulse_due() const {
+    return last_sent_ + (timeline_->is_sending_inputs() ? longest_pulse_gap : idle_pulse_interval);
+}
+
+bool Participant::can_load() const {
+    // The repaired state could desync at once, and the server takes one upload at a time.
+    return follower_.can_load() && !channel_->up.is_uploading();
+}
+
+bool Participant::can_step() const {
+    if (follower_.backlog() == 0) return false;
+    // A second's backlog is played out whatever the clock says.
+    return !playout_tick_ || follower_.simulation()->tick() < *playout_tick_ ||
+           follower_.backlog() > welcome_->tick_rate;
+}
+
+bool Participant::has_finished() const {
+    return channel_->ending && follower_.is_sound() && follower_.backlog() == 0 && channel_->awaited_notices == 0;
+}
+
+void Participant::load() {
+    follower_.load(welcome_->tick_rate);
+    if (predictor_) predictor_->invalidate();
+    if (++stats_.snapshots == 1) host_.on_join(*welcome_, follower_.simulation()->tick());
+}
+
+void Participant::step() {
+    const Follower::Turn& turn = follower_.next_turn();
+    const Follower::Verdict verdict = follower_.step();
+    const AnySimulation& confirmed = *follower_.simulation();
+    const std::size_t consumed = outbox_.confirm(turn.consumed);
+    if (predictor_) predictor_->on_confirmed(confirmed, turn.bytes, consumed);
+
+    if (verdict == Follower::Verdict::in_sync) host_.on_tick(confirmed, follower_.hash());
+    if (verdict == Follower::Verdict::desync) {
+        ++stats_.desyncs;
+        ++channel_->awaited_notices;
+        unexplained_desyncs_.push_back(confirmed.tick());
+        channel_->up.send_mismatch(confirmed.tick(), follower_.snapshot(), host_);
+        channel_->up.flush();
+    }
+}
+
+LocalTime Participant::next_deadline() const {
+    if (!channel_) return never;
+    if (can_load() || can_step() || has_finished()) return LocalTime{};
+    return std::min(pulse_due(), timeline_->next_deadline());
+}
+
+bool Participant::submit(ByteView input) {
+    if (link_ != nullptr && welcome_ && welcome_->seat && timeline_->has_started()) return outbox_.submit(input);
+    outbox_.hold(input);
+    return false;
+}
+
+void Participant::say_bye() {
+    if (!channel_) return;
+    while (outbox_.has_waiting() && !channel_->ending) {
+        channel_->up.send_input(round_trip(), last_input_tick_, outbox_.take(last_input_tick_));
+    }
+    channel_->up.send_bye();
+    channel_->up.flush();
+}
+
+void Participant::show(AnyView& view, LocalTime now) {
+    if (!predictor_) predictor_.emplace(rules_);
+    if (const AnySimulation* confirmed = follower_.simulation()) {
+        const Tick target = confirmed->tick() + ticks_to_predict(confirmed->tick());
+        predictor_->advance(*confirmed, target, outbox_.sent(), welcome_->seat);
+
+        const Metronome& beat = prediction_window_ > 0 ? timeline_->input_beat() : timeline_->playout_beat();
+        view.blend = beat.tick() == target ? beat.blend(now) : 1.0F;
+        view.confirmed_tick = confirmed->tick();
+        view.hash = follower_.hash();
+    }
+    if (welcome_) {
+        view.seat = welcome_->seat;
+        view.tick_rate = welcome_->tick_rate;
+    }
+    view.round_trip = round_trip();
+    predictor_->show(view);
+}
+
+Tick Participant::ticks_to_predict(Tick confirmed) const {
+    if (link_ == nullptr) return 0;
+    // When turns overtake an input that is late, it must stay on the screen until one of them takes it.
+    const Tick least = outbox_.sent().size() > 0 ? 1 : 0;
+    return std::min(std::max(last_input_tick_ - confirmed, least), prediction_window_);
+}
+
+Status Participant::status() const {
+    if (!welcome_) return Status::connecting;
+    if (follower_.simulation() == nullptr) return Status::loading;
+    return timeline_->has_started() ? Status::playing : Status::waiting;
+}
+
+std::optional<MatchTime> Participant::match_time(LocalTime now) {
+    return timeline_ ? timeline_->match_time(now) : std::nullopt;
+}
+
+void Participant::add_to(SessionStats& stats) const {
+    stats.desyncs = stats_.desyncs;
+    stats.snapshots = stats_.snapshots;
+    if (timeline_) timeline_->add_to(stats);
+    if (predictor_) predictor_->add_to(stats);
+}
+
+}  // namespace instep

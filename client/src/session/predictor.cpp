@@ -1,0 +1,77 @@
+#include "predictor.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace instep {
+
+Predictor::Predictor(const Rules& rules)
+    : previous_{rules.start(0, rules.default_tick_rate(), rules.default_settings())}, current_{previous_->clone()} {}
+
+void Predictor::on_confirmed(const AnySimulation& confirmed, ByteView turn, std::size_t consumed) {
+    effects_.record(confirmed, true);
+    if (is_stale_ || guesses_.empty()) return invalidate();
+    const Guess& guess = guesses_.front();
+    if (guess.consumed != consumed || !std::ranges::equal(guess.turn, turn)) {
+        guessed_wrong_ = true;
+        return invalidate();
+    }
+    guessed_inputs_ -= consumed;
+    guesses_.pop();
+}
+
+void Predictor::advance(const AnySimulation& confirmed, Tick target, InputQueue& inputs, std::optional<Seat> seat) {
+    // A correction waits for the next tick, so that fast frames do not re-simulate more often than slow ones.
+    if (has_state_ && target == current_->tick() && (!is_stale_ || target > confirmed.tick())) return;
+    if (is_stale_ || target < current_->tick()) roll_back(confirmed, target);
+
+    while (current_->tick() < target) {
+        Guess& guess = guesses_.push();
+        guess.turn.clear();
+        guess.consumed =
+            seat && current_->is_seated(*seat) ? inputs.fold(*current_, *seat, guess.turn, guessed_inputs_) : 0;
+        guessed_inputs_ += guess.consumed;
+        if (current_->tick() + 1 == target) previous_->assign(*current_);
+        current_->step(guess.turn);
+        effects_.record(*current_, false);
+    }
+}
+
+void Predictor::roll_back(const AnySimulation& confirmed, Tick target) {
+    const Tick depth = current_->tick() - confirmed.tick();
+    corrected_ = std::exchange(guessed_wrong_, false) || (has_state_ && depth > 0);
+    if (corrected_) {
+        ++stats_.rollbacks;
+        stats_.resimulated_ticks += static_cast<std::uint64_t>(std::max<Tick>(depth, 0));
+        stats_.deepest_rollback = std::max(stats_.deepest_rollback, depth);
+    }
+
+    // With nothing to predict, what was drawn last is the nearest thing to the state before.
+    std::swap(previous_, current_);
+    current_->assign(confirmed);
+    if (!std::exchange(has_state_, true)) previous_->assign(confirmed);
+    effects_.keep_only(confirmed.tick() + 1, target);
+    guesses_.clear();
+    guessed_inputs_ = 0;
+    is_stale_ = false;
+}
+
+void Predictor::show(AnyView& view) {
+    view.previous = previous_.get();
+    view.current = current_.get();
+    view.tick = current_->tick();
+    view.has_state = has_state_;
+    view.corrected = std::exchange(corrected_, false);
+    const EffectLedger::News& news = effects_.take_news();
+    view.effects = news.effects;
+    view.confirmed_effects = news.confirmed;
+    view.cancelled_effects = news.cancelled;
+}
+
+void Predictor::add_to(SessionStats& stats) const {
+    stats.rollbacks = stats_.rollbacks;
+    stats.resimulated_ticks = stats_.resimulated_ticks;
+    stats.deepest_rollback = stats_.deepest_rollback;
+}
+
+}  // namespace instep

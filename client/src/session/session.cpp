@@ -1,0 +1,170 @@
+#include <instep/client/session.hpp>
+
+#include <algorithm>
+#include <exception>
+#include <utility>
+
+#include "connector.hpp"
+#include "participant.hpp"
+
+namespace instep {
+namespace {
+
+/// Bytes that are read this long after the session's deadline waited for this process, not for the network.
+constexpr std::chrono::milliseconds max_wake_up{10};
+
+std::string_view phrase_for(Status status) {
+    switch (status) {
+        case Status::connecting: return "connecting";
+        case Status::waiting: return "waiting for players";
+        case Status::loading: return "loading the match";
+        case Status::reconnecting: return "reconnecting";
+        default: return {};
+    }
+}
+
+}  // namespace
+
+/// Joins the connections to the match, and ends both together.
+class Session::Core {
+public:
+    Core(const Rules& rules, const SessionOptions& options, SessionHost& host)
+        : connector{rules, options, host},
+          participant{rules, options, host},
+          may_open_second_lane_{options.second_lane} {}
+
+    void receive(ConnectionId connection, ByteView bytes, LocalTime now) {
+        attempt([&] {
+            const bool was_away = now - max_wake_up > deadline_;
+            const std::uint32_t link_number = connector.link_number();
+            auto refused = connector.receive(connection, bytes, now);
+            Link* link = connector.link();
+            if (refused || link == nullptr) return refused;
+            if (connector.link_number() != link_number) participant.attach(*link);
+            return participant.read(now, was_away);
+        });
+    }
+
+    void advance(LocalTime now) {
+        attempt([&] {
+            const bool wants_second_lane = may_open_second_lane_ && participant.sees_stalls();
+            auto lost = connector.advance(wants_second_lane, participant.round_trip(), now);
+            return lost ? lost : participant.advance(now);
+        });
+        deadline_ = std::max(next_deadline(), now);
+    }
+
+    [[nodiscard]] LocalTime next_deadline() const {
+        return ending ? never : std::min(connector.next_deadline(), participant.next_deadline());
+    }
+
+    /// Runs `work` unless the session is over, and ends the session if `work` says so or throws.
+    template <class Work>
+    void attempt(Work work) {
+        if (ending) return;
+        try {
+            ending = work();
+        } catch (const DecodeError& error) {
+            ending = {Status::disconnected, std::string{"the server sent a bad message: "} + error.what()};
+        } catch (const std::exception& error) {
+            ending = {Status::disconnected, std::string{"the game failed: "} + error.what()};
+        }
+        if (!ending) return;
+        participant.detach();
+        connector.close_all();
+    }
+
+    Connector connector;
+    Participant participant;
+    std::optional<Ending> ending;
+
+private:
+    bool may_open_second_lane_;
+    LocalTime deadline_;
+};
+
+Session::Session(const Rules& rules, const SessionOptions& options, SessionHost& host)
+    : core_{std::make_unique<Core>(rules, options, host)} {}
+
+Session::~Session() = default;
+
+void Session::opened(ConnectionId connection, LocalTime now) {
+    core_->connector.opened(connection, now);
+}
+
+void Session::receive(ConnectionId connection, ByteView bytes, LocalTime now) {
+    core_->receive(connection, bytes, now);
+}
+
+void Session::closed(ConnectionId connection, const std::string& cause, LocalTime now) {
+    core_->attempt([&] { return core_->connector.closed(connection, cause, now); });
+}
+
+void Session::advance(LocalTime now) {
+    core_->advance(now);
+}
+
+LocalTime Session::next_deadline() const {
+    return core_->next_deadline();
+}
+
+bool Session::submit(ByteView input) {
+    return core_->participant.submit(input);
+}
+
+void Session::leave() {
+    core_->attempt([&] {
+        core_->participant.say_bye();
+        return Ending{Status::finished, "left the match"};
+    });
+}
+
+AnyView Session::update(LocalTime now) {
+    AnyView view;
+    view.status = status();
+    view.message = is_final(view.status) ? message() : phrase_for(view.status);
+    core_->participant.show(view, now);
+    return view;
+}
+
+Status Session::status() const {
+    if (core_->ending) return core_->ending->status;
+    return core_->connector.is_lost() ? Status::reconnecting : core_->participant.status();
+}
+
+std::string_view Session::message() const {
+    return core_->ending ? core_->ending->message : std::string_view{};
+}
+
+std::optional<Reason> Session::refusal() const {
+    return core_->ending ? core_->ending->refusal : std::nullopt;
+}
+
+const std::optional<Welcome>& Session::welcome() const {
+    return core_->participant.welcome();
+}
+
+const Secret& Session::secret() const {
+    return core_->connector.secret();
+}
+
+SessionStats Session::stats() const {
+    SessionStats stats;
+    core_->connector.add_to(stats);
+    core_->participant.add_to(stats);
+    return stats;
+}
+
+const AnySimulation* Session::confirmed() const {
+    return core_->participant.follower().simulation();
+}
+
+std::uint64_t Session::confirmed_hash() const {
+    return core_->participant.follower().hash();
+}
+
+std::optional<MatchTime> Session::match_time(LocalTime now) {
+    return core_->participant.match_time(now);
+}
+
+}  // namespace instep

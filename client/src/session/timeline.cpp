@@ -1,0 +1,95 @@
+#include "timeline.hpp"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include <instep/sim/error.hpp>
+
+namespace instep {
+namespace {
+
+/// A longer gap between the server's stamps, beyond the usual, means that the server was not running.
+constexpr std::chrono::milliseconds server_pause{20};
+
+}  // namespace
+
+Timeline::Timeline(const Welcome& welcome, bool paces_turns)
+    : tick_rate_{welcome.tick_rate},
+      has_seat_{welcome.seat.has_value()},
+      paces_turns_{paces_turns},
+      turn_delay_{due_time(welcome.delay_ticks, tick_rate_).time_since_epoch()},
+      input_beat_{tick_rate_},
+      playout_beat_{tick_rate_} {}
+
+std::optional<Tick> Timeline::take_input_tick(LocalTime now, bool will_send) {
+    if (!is_sending_inputs() || now < input_beat_.next_beat()) return std::nullopt;
+    const ServerTime server_now = clock_.read(now);
+    const auto lateness = input_beat_.beat(to_match_time(server_now) + lead_.value().read(now), now);
+    if (!lateness || !will_send) return std::nullopt;
+    sent_.push() = {now, input_beat_.tick(), server_now - *lateness};
+    return input_beat_.tick();
+}
+
+void Timeline::add_received(const ServerPulse& pulse, LocalTime now, bool is_excused) {
+    if (pulse.arrivals.size() > sent_.size()) throw DecodeError{"an arrival is reported for a pulse that was not sent"};
+    const Duration usual_gap = std::min(due_time(1, tick_rate_).time_since_epoch(), longest_pulse_gap);
+    const bool server_was_away = pulse.sent - std::exchange(last_stamp_, pulse.sent) > usual_gap + server_pause;
+
+    for (const ServerTime arrived : pulse.arrivals) {
+        const Sent& sent = sent_.front();
+        clock_.add_upstream(sent.at, arrived);
+        stalls_.add_upstream(arrived.time_since_epoch() - sent.at.time_since_epoch(), server_was_away || is_excused,
+                             now);
+        if (sent.tick != 0) add_input_arrival(sent, arrived);
+        sent_.pop();
+    }
+    clock_.add_downstream(pulse.sent, now);
+    stalls_.add_downstream(now.time_since_epoch() - pulse.sent.time_since_epoch(), is_excused, now);
+
+    if (!lead_ && clock_.ready()) {
+        lead_.emplace(tick_rate_, clock_.round_trip() / 2);
+        playout_.emplace(tick_rate_, clock_.round_trip() / 2);
+    }
+    if (playout_ && paces_turns_) playout_->add(clock_.read(now) - pulse.sent);
+}
+
+void Timeline::add_input_arrival(const Sent& input, ServerTime arrived) {
+    lead_.value().add(arrived - input.meant_at);
+    const Duration slack = due_time(input.tick, tick_rate_) - to_match_time(arrived);
+    ++stats_.inputs;
+    if (slack < Duration{}) {
+        ++stats_.late_inputs;
+    } else {
+        stats_.slack += std::min(slack, LeadControl::max_lead);
+    }
+}
+
+std::optional<Tick> Timeline::playout_tick(LocalTime now) {
+    if (!paces_turns_ || !is_running()) return std::nullopt;
+    if (now >= playout_beat_.next_beat()) {
+        std::ignore =
+            playout_beat_.beat(to_match_time(clock_.read(now)) - turn_delay_ - playout_.value().read(now), now);
+    }
+    return playout_beat_.tick();
+}
+
+std::optional<MatchTime> Timeline::match_time(LocalTime now) {
+    if (!is_running()) return std::nullopt;
+    latest_ = std::max(latest_, to_match_time(clock_.read(now)));
+    return latest_;
+}
+
+LocalTime Timeline::next_deadline() const {
+    if (!is_running()) return never;
+    return std::min(has_seat_ ? input_beat_.next_beat() : never, paces_turns_ ? playout_beat_.next_beat() : never);
+}
+
+void Timeline::add_to(SessionStats& stats) const {
+    stats.inputs = stats_.inputs;
+    stats.late_inputs = stats_.late_inputs;
+    stats.slack = stats_.slack;
+    stats.round_trip = round_trip();
+}
+
+}  // namespace instep

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <optional>
+
+#include <instep/client/clock_estimate.hpp>
+#include <instep/client/lead_control.hpp>
+#include <instep/client/session.hpp>
+#include <instep/common/ring.hpp>
+#include <instep/common/tick_messages.hpp>
+
+#include "metronome.hpp"
+#include "stall_detector.hpp"
+
+namespace instep {
+
+/// Turns the stamps on pulses into this client's sense of time: the match time, when each input should leave, and,
+/// without prediction, when each sealed turn should be shown.
+class Timeline {
+public:
+    /// `paces_turns` asks for the playout beat.
+    Timeline(const Welcome& welcome, bool paces_turns);
+
+    void set_epoch(ServerTime epoch) { epoch_ = epoch; }
+    [[nodiscard]] bool has_started() const { return epoch_.has_value(); }
+    /// The streams started afresh, so no arrival will be reported for what was sent.
+    void forget_sent() { sent_.clear(); }
+
+    /// Notes a pulse that is no input, or an input that is sent again.
+    void add_sent_pulse(LocalTime now) { sent_.push() = {now}; }
+    /// The tick for which an input must be sent now, if any. It is noted as sent, if `will_send`.
+    [[nodiscard]] std::optional<Tick> take_input_tick(LocalTime now, bool will_send);
+    /// `is_excused` says that the link is not to blame if the pulse is late: this process was not running, or a
+    /// snapshot was in the way. Throws `DecodeError`.
+    void add_received(const ServerPulse& pulse, LocalTime now, bool is_excused);
+    /// The last tick that should be showing. Empty if turns are not paced, or cannot be yet.
+    [[nodiscard]] std::optional<Tick> playout_tick(LocalTime now);
+
+    [[nodiscard]] std::optional<MatchTime> match_time(LocalTime now);
+    [[nodiscard]] const Metronome& input_beat() const { return input_beat_; }
+    [[nodiscard]] const Metronome& playout_beat() const { return playout_beat_; }
+    /// Whether a beat is running for inputs, and so for the pulses that they are.
+    [[nodiscard]] bool is_sending_inputs() const { return has_seat_ && is_running(); }
+    [[nodiscard]] LocalTime next_deadline() const;
+    [[nodiscard]] Duration round_trip() const { return clock_.round_trip(); }
+    [[nodiscard]] bool sees_stalls() const { return stalls_.sees_stalls(); }
+    void add_to(SessionStats& stats) const;
+
+private:
+    struct Sent {
+        LocalTime at;
+        /// 0 unless it is an input on its first way.
+        Tick tick = 0;
+        /// When it would have left had the timer been exact.
+        ServerTime meant_at;
+    };
+
+    [[nodiscard]] bool is_running() const { return epoch_ && lead_; }
+    [[nodiscard]] MatchTime to_match_time(ServerTime time) const { return MatchTime{time - epoch_.value()}; }
+    void add_input_arrival(const Sent& input, ServerTime arrived);
+
+    int tick_rate_;
+    bool has_seat_;
+    bool paces_turns_;
+    Duration turn_delay_;
+
+    ClockEstimate clock_;
+    std::optional<ServerTime> epoch_;
+    MatchTime latest_ = MatchTime::min();
+    /// Made once the clock is ready, since they start from its round trip.
+    std::optional<LeadControl> lead_;
+    std::optional<LeadControl> playout_;
+    Metronome input_beat_;
+    Metronome playout_beat_;
+
+    Ring<Sent> sent_;
+    ServerTime last_stamp_;
+    StallDetector stalls_;
+    SessionStats stats_;
+};
+
+}  // namespace instep

@@ -1,0 +1,110 @@
+#include "sprite_cache.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+#include <utility>
+
+namespace instep {
+namespace {
+
+constexpr float full_turn = 2 * std::numbers::pi_v<float>;
+/// Enough that a turning sprite's rim moves about a pixel a step. Multiples of 4 keep right angles exact.
+constexpr int steps_per_pixel = 4;
+constexpr int max_steps = 256;
+
+/// A weighted sum of texels, premultiplied, so that the colour of a transparent texel cannot fringe an edge.
+class Sum {
+public:
+    void add(Color texel, float weight) {
+        const float alpha = weight * static_cast<float>(texel.alpha);
+        red_ += alpha * static_cast<float>(texel.red);
+        green_ += alpha * static_cast<float>(texel.green);
+        blue_ += alpha * static_cast<float>(texel.blue);
+        alpha_ += alpha;
+    }
+
+    [[nodiscard]] std::uint32_t packed() const {
+        const auto byte = [](float value) { return static_cast<unsigned>(nearest(value)); };
+        return pack(byte(red_ / 255), byte(green_ / 255), byte(blue_ / 255), byte(alpha_));
+    }
+
+private:
+    float red_ = 0;
+    float green_ = 0;
+    float blue_ = 0;
+    float alpha_ = 0;
+};
+
+/// Adds the four texels around `at`. Nothing lies beyond the image's edge.
+void add_bilinear(Sum& sum, const Image& image, Point at, float weight) {
+    if (!Rect{{}, {image.width(), image.height()}}.contains(at)) return;
+    const int left = nearest(at.x) - 1;
+    const int top = nearest(at.y) - 1;
+    const Point share = at - Point{0.5F, 0.5F} - Point{left, top};
+    for (const int down : {0, 1}) {
+        const int y = std::clamp(top + down, 0, image.height() - 1);
+        const Color* row = image.pixels().data() + std::ptrdiff_t{y} * image.width();
+        const float row_weight = weight * (down == 1 ? share.y : 1 - share.y);
+        sum.add(row[std::max(left, 0)], row_weight * (1 - share.x));
+        sum.add(row[std::min(left + 1, image.width() - 1)], row_weight * share.x);
+    }
+}
+
+Stamp resample(const Image& image, int width, float angle) {
+    const float texels_per_pixel = static_cast<float>(image.width()) / static_cast<float>(width);
+    const Point size = Point{image.width(), image.height()} / texels_per_pixel;
+    const Point turn = Point::toward(angle);
+    constexpr float rounding_error = 0.01F;
+    const auto extent = [&](float along, float across) {
+        return static_cast<int>(std::ceil(along * std::abs(turn.x) + across * std::abs(turn.y) - rounding_error));
+    };
+    const int columns = std::max(1, extent(size.x, size.y));
+    const int rows = std::max(1, extent(size.y, size.x));
+
+    // A shrunken image needs several samples a pixel to see all its texels, and a turned one to smooth its border.
+    const int samples = std::max(angle == 0 ? 1 : 2, static_cast<int>(std::ceil(texels_per_pixel * 0.75F)));
+    const float spacing = 1 / static_cast<float>(samples);
+    const Point first_sample = Point{spacing, spacing} / 2 - Point{columns, rows} / 2;
+    const Point image_center = Point{image.width(), image.height()} / 2;
+
+    std::vector<std::uint32_t> pixels;
+    pixels.reserve(static_cast<std::size_t>(columns) * static_cast<std::size_t>(rows));
+    for (int y = 0; y < rows; ++y) {
+        for (int x = 0; x < columns; ++x) {
+            Sum sum;
+            for (int sample = 0; sample < samples * samples; ++sample) {
+                const Point at = first_sample + Point{x, y} + Point{sample % samples, sample / samples} * spacing;
+                const Point upright{at.x * turn.x + at.y * turn.y, at.y * turn.x - at.x * turn.y};
+                add_bilinear(sum, image, image_center + upright * texels_per_pixel, spacing * spacing);
+            }
+            pixels.push_back(sum.packed());
+        }
+    }
+    return Stamp{-columns / 2, -rows / 2, columns, pixels};
+}
+
+}  // namespace
+
+const Stamp& SpriteCache::find(const Image& image, int width, float angle) {
+    const int steps = std::min(width * steps_per_pixel, max_steps);
+    const float step_angle = full_turn / static_cast<float>(steps);
+    const int step = angle == 0 ? 0 : nearest(std::remainder(angle, full_turn) / step_angle);
+    const Look look{image.pixels_.get(), width, step};
+    if (const auto found = recent_.find(look); found != recent_.end()) return found->second.stamp;
+
+    auto kept = older_.extract(look);
+    Entry entry =
+        kept ? std::move(kept.mapped()) : Entry{image, resample(image, width, static_cast<float>(step) * step_angle)};
+    if (recent_bytes_ > generation_bytes) {
+        older_ = std::exchange(recent_, {});
+        recent_bytes_ = 0;
+    }
+    const auto next = recent_.lower_bound(Look{image.pixels_.get(), 0, 0});
+    const bool image_is_counted = next != recent_.end() && std::get<0>(next->first) == image.pixels_.get();
+    recent_bytes_ += entry.stamp.bytes() + (image_is_counted ? 0 : image.pixels().size_bytes());
+    return recent_.emplace(look, std::move(entry)).first->second.stamp;
+}
+
+}  // namespace instep

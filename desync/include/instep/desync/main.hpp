@@ -1,0 +1,19 @@
+#pragma once
+
+#include <functional>
+#include <utility>
+
+#include <instep/desync/game_under_test.hpp>
+
+namespace instep {
+
+/// The whole of `instep-desync`, for this game. Returns the exit status.
+int desync_main(const std::function<GameUnderTest()>& make_game, int argc, char** argv);
+
+/// `draw` is the game's drawing code, if `check` is to make sure that it changes nothing.
+template <class G>
+int desync_main(int argc, char** argv, std::function<void(const G&)> draw = {}) {
+    return desync_main([&] { return game_under_test<G>(std::move(draw)); }, argc, argv);
+}
+
+}  // namespace instep

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <exception>
+#include <string>
+
+#include <instep/desync/verdict.hpp>
+#include <instep/sim/error.hpp>
+#include <instep/sim/rules.hpp>
+
+namespace instep::detail {
+
+/// The verdict that `examine` fills in. What it throws becomes the error, so that one bad file does not stop the rest.
+[[nodiscard]] Verdict guarded_verdict(const std::string& subject, const auto& examine) {
+    Verdict verdict{.subject = subject};
+    try {
+        examine(verdict);
+    } catch (const std::exception& failure) {
+        const std::string cause = failure.what();
+        verdict.error = cause.find(subject) == std::string::npos ? subject + ": " + cause : cause;
+    }
+    return verdict;
+}
+
+/// Steps, and adds the tick to whatever the game throws.
+inline void step_or_explain(AnySimulation& simulation, ByteView turn) {
+    const Tick tick = simulation.tick() + 1;
+    try {
+        simulation.step(turn);
+    } catch (const std::exception& failure) {
+        throw Error{"the game failed on tick " + std::to_string(tick) + ": " + failure.what()};
+    }
+}
+
+}  // namespace instep::detail

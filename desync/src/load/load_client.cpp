@@ -1,0 +1,160 @@
+#include "load_client.hpp"
+
+#include <algorithm>
+
+#include <instep/common/build.hpp>
+#include <instep/common/clock.hpp>
+#include <instep/common/text.hpp>
+#include <instep/sim/error.hpp>
+
+namespace instep {
+namespace {
+
+constexpr ConnectionId only_lane = 1;
+constexpr Tick lead = 2;
+
+}  // namespace
+
+LoadClient::LoadClient(LoadContext& context, std::shared_ptr<SharedMatch> match, std::uint64_t seed)
+    : context_{context}, match_{std::move(match)}, bot_{context.rules, seed}, last_heard_{local_now()} {
+    ++context_.active;
+    append(input_, context.rules.neutral_input());
+    dialer_.emplace(context.strand, context.options.server, handshake_limit,
+                    [this](TcpConnection connection, const std::string& failure) {
+                        if (!connection) return fail(failure);
+                        greet(std::move(connection));
+                    });
+}
+
+LoadClient::~LoadClient() {
+    stop();
+}
+
+void LoadClient::greet(TcpConnection connection) {
+    connection_ = std::move(connection);
+    connection_.start({.on_bytes = [this](ByteView bytes, LocalTime now) { receive(bytes, now); },
+                       .on_closed = [this](const std::string& reason) { fail("the connection ended: " + reason); }});
+    Hello hello{
+        .game = context_.rules.info().identity, .build = build_description(), .match = match_->name(), .name = "load"};
+    random_bytes(hello.secret);
+    connection_.send(frame_message(hello));
+}
+
+void LoadClient::receive(ByteView bytes, LocalTime now) {
+    last_heard_ = now;
+    try {
+        if (link_.lane_count() > 0) {
+            link_.receive(only_lane, bytes, now);
+        } else {
+            read_handshake(bytes, now);
+        }
+        while (is_active_) {
+            const std::optional<Frame> frame = link_.next_frame();
+            if (!frame) break;
+            handle(*frame);
+        }
+        link_.flush();
+    } catch (const std::exception& error) {
+        fail(error.what());
+    }
+}
+
+void LoadClient::read_handshake(ByteView bytes, LocalTime now) {
+    handshake_.feed(bytes);
+    while (const std::optional<Frame> frame = handshake_.next()) {
+        const Message message = decode_message(frame->body);
+        if (std::holds_alternative<Accept>(message)) {
+            link_.add_lane(only_lane, {}, now);
+            return link_.receive(only_lane, handshake_.unread(), now);
+        }
+        const auto* challenge = std::get_if<Challenge>(&message);
+        if (challenge == nullptr) return handle(message);
+        if (context_.options.password.empty()) throw Error{"the server needs a password: set INSTEP_PASSWORD"};
+        connection_.send(frame_message(Proof{password_proof(context_.options.password, challenge->nonce)}));
+    }
+}
+
+void LoadClient::handle(const Frame& frame) {
+    if (frame.kind == FrameKind::control) return handle(decode_message(frame.body));
+    if (frame.kind == FrameKind::chunk) return handle_chunk(frame.body);
+    if (!down_) throw DecodeError{"the server sent a turn before its welcome"};
+    down_->read(frame, pulse_);
+    if (!pulse_.update) return link_.send(up_.write({.acknowledged = link_.take_acknowledgement()}));
+    handle_turn(*pulse_.update);
+    send_input();
+}
+
+void LoadClient::handle(const Message& message) {
+    if (const auto* refusal = std::get_if<Refusal>(&message)) {
+        fail("the server refused: " + quoted(refusal->text));
+    } else if (const auto* welcome = std::get_if<Welcome>(&message)) {
+        ++context_.result.joins;
+        seat_ = welcome->seat.value_or(0) % max_seats;
+        down_.emplace(std::clamp(welcome->tick_rate, min_tick_rate, max_tick_rate));
+    } else if (const auto* restart = std::get_if<Restart>(&message)) {
+        tick_ = restart->tick;
+        if (!match_->has_reached(tick_)) held_turns_.emplace();
+    } else if (const auto* transfer = std::get_if<Transfer>(&message)) {
+        snapshot_.begin(*transfer, held_turns_ ? max_snapshot_bytes : 0);
+    } else if (std::holds_alternative<End>(message)) {
+        leave();
+    }
+}
+
+void LoadClient::handle_turn(const TurnUpdate& update) {
+    ++tick_;
+    ++context_.result.turns;
+    if (held_turns_) return held_turns_->push_back({{update.turn.begin(), update.turn.end()}, update.hash});
+    if (!match_->has_reached(tick_ - 1)) throw DecodeError{"the server sent a turn without a state to apply it to"};
+    if (!match_->apply(tick_, update.turn, update.hash)) ++context_.result.desyncs;
+}
+
+void LoadClient::handle_chunk(ByteView chunk) {
+    const std::optional<PackedState> state = snapshot_.add(chunk);
+    if (!state || !held_turns_) return;
+    match_->load(context_.rules.load(state->unpack()));
+    const std::vector<SealedTurn> turns = *std::exchange(held_turns_, std::nullopt);
+    tick_ -= std::ssize(turns);
+    context_.result.turns -= turns.size();
+    for (const SealedTurn& held : turns)
+        handle_turn({.hash = static_cast<std::uint32_t>(held.hash), .turn = held.turn});
+}
+
+void LoadClient::send_input() {
+    context_.rules.guess_input(input_, input_);
+    InputUpdate update{.tick = tick_ + lead};
+    if (const AnySimulation* simulation = match_->simulation(); simulation != nullptr && simulation->is_seated(seat_)) {
+        const ByteView next = bot_.next(*simulation, seat_);
+        if (!std::ranges::equal(next, input_)) update.input = next;
+        input_.assign(next.begin(), next.end());
+    }
+    link_.send(up_.write({.acknowledged = link_.take_acknowledgement(), .update = update}));
+}
+
+void LoadClient::leave() {
+    link_.send(Bye{});
+    link_.flush();
+    stop();
+}
+
+void LoadClient::check_silence(LocalTime now) {
+    if (now - last_heard_ > silence_limit) fail("the server went silent");
+}
+
+void LoadClient::fail(const std::string& reason) {
+    if (is_active_ && context_.result.failures++ == 0) context_.result.first_failure = reason;
+    stop();
+}
+
+void LoadClient::stop() {
+    if (std::exchange(is_active_, false)) --context_.active;
+    dialer_.reset();
+    connection_ = {};
+}
+
+std::size_t LoadClient::send(ConnectionId /*connection*/, ByteView bytes) {
+    if (connection_) connection_.send(bytes);
+    return bytes.size();
+}
+
+}  // namespace instep

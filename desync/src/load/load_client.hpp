@@ -1,0 +1,76 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include <instep/common/recording.hpp>
+#include <instep/common/tcp.hpp>
+#include <instep/common/tick_messages.hpp>
+#include <instep/common/transfer.hpp>
+#include <instep/desync/load.hpp>
+#include <instep/sim/bot.hpp>
+
+#include "shared_match.hpp"
+
+namespace instep {
+
+/// What a run's clients have in common.
+struct LoadContext {
+    const Rules& rules;
+    const LoadOptions& options;
+    Strand strand;
+    LoadResult result;
+    std::size_t active = 0;
+};
+
+/// The least client that a server cannot tell from a real one: no clock, no prediction and no reconnecting. It answers
+/// each turn with an input for two ticks later.
+class LoadClient final : Transport {
+public:
+    LoadClient(LoadContext& context, std::shared_ptr<SharedMatch> match, std::uint64_t seed);
+    ~LoadClient() override;
+
+    /// Gives up the seat. Destroying a client without this looks like a crash to the server.
+    void leave();
+    /// Fails if the server has been silent for too long.
+    void check_silence(LocalTime now);
+
+private:
+    void greet(TcpConnection connection);
+    void receive(ByteView bytes, LocalTime now);
+    void read_handshake(ByteView bytes, LocalTime now);
+    void handle(const Frame& frame);
+    void handle(const Message& message);
+    void handle_turn(const TurnUpdate& update);
+    void handle_chunk(ByteView chunk);
+    void send_input();
+    void fail(const std::string& reason);
+    void stop();
+
+    std::size_t send(ConnectionId connection, ByteView bytes) override;
+    void close(ConnectionId /*connection*/) override {}
+
+    LoadContext& context_;
+    std::shared_ptr<SharedMatch> match_;
+    Bot bot_;
+    std::optional<TcpDialer> dialer_;
+    TcpConnection connection_;
+    LocalTime last_heard_;
+    bool is_active_ = true;
+
+    FrameReader handshake_;
+    Link link_{*this};
+    std::optional<ServerPulseCodec> down_;
+    ClientPulseCodec up_;
+    ServerPulse pulse_;
+    Seat seat_ = 0;
+    Tick tick_ = 0;
+    Bytes input_;
+
+    StateReceiver snapshot_;
+    /// Set while this client's snapshot is needed: the turns that came meanwhile.
+    std::optional<std::vector<SealedTurn>> held_turns_;
+};
+
+}  // namespace instep

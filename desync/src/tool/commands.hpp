@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <instep/common/replay.hpp>
+#include <instep/desync/game_under_test.hpp>
+#include <instep/desync/inputs.hpp>
+#include <instep/desync/load.hpp>
+#include <instep/sim/state_diff.hpp>
+
+#include "console.hpp"
+
+/// The tool's commands. Each returns its exit status, or throws `Error`.
+namespace instep::detail {
+
+/// The command line. A command reads only what it declared.
+struct Arguments {
+    bool json = false;
+    std::vector<std::string> paths;
+
+    std::vector<std::string> against;
+    std::string junit;
+    unsigned jobs = 0;
+
+    std::optional<Tick> tick;
+    bool client = false;
+    bool all_fields = false;
+
+    LoadOptions load;
+
+    BotMatch match;
+    std::string link = "broadband";
+    int frames_per_second = 60;
+    bool one_lane = false;
+    std::string record;
+    std::string reports;
+    Tick keyframe_interval = default_keyframe_interval;
+};
+
+int verify_command(const GameUnderTest& game, const Arguments& arguments, Console& console);
+int check_command(const GameUnderTest& game, const Arguments& arguments, Console& console);
+int record_command(const GameUnderTest& game, const Arguments& arguments, Console& console);
+int rerecord_command(const GameUnderTest& game, const Arguments& arguments, Console& console);
+
+int diff_command(const GameUnderTest& game, const Arguments& arguments, Console& console);
+int dump_command(const GameUnderTest& game, const Arguments& arguments, Console& console);
+int info_command(const GameUnderTest& game, const Arguments& arguments, Console& console);
+
+int run_command(const GameUnderTest& game, const Arguments& arguments, Console& console);
+int load_command(const GameUnderTest& game, const Arguments& arguments, Console& console);
+
+}  // namespace instep::detail

@@ -1,0 +1,165 @@
+#include <instep/desync/main.hpp>
+
+#include <CLI/CLI.hpp>
+
+#include <instep/common/build.hpp>
+#include <instep/common/option_group.hpp>
+#include <instep/common/program.hpp>
+#include <instep/desync/link_profile.hpp>
+#include <instep/desync/trace.hpp>
+
+#include "commands.hpp"
+
+namespace instep {
+namespace {
+
+using detail::Arguments;
+
+constexpr Tick max_ticks = max_match_seconds * max_tick_rate;
+
+class Tool {
+public:
+    void declare(CLI::App& app, GameUnderTest game) {
+        game_ = std::move(game);
+        app.require_subcommand(1)->fallthrough();
+        app.add_flag("--json", arguments_.json, "Print one JSON event a line");
+        app.footer("Exit status: 0 in sync, 1 a desync was found, 2 anything else.");
+        declare_tests(app);
+        declare_inspections(app);
+        declare_matches(app);
+        declare_load(app);
+        // What --against runs at the other end. Its empty group hides it from the help.
+        app.add_subcommand("trace")->group("")->callback(
+            [this] { chosen_ = [this] { return serve_trace(*game_.rules, build_description()); }; });
+    }
+
+    [[nodiscard]] int run() const { return chosen_(); }
+
+private:
+    using Command = int (*)(const GameUnderTest&, const Arguments&, detail::Console&);
+
+    CLI::App& add(CLI::App& app, const char* name, Command command, const char* description) {
+        return *app.add_subcommand(name, description)->callback([this, command] {
+            chosen_ = [this, command] {
+                detail::Console console{arguments_.json};
+                return command(game_, arguments_, console);
+            };
+        });
+    }
+
+    CLI::Option& add_paths(CLI::App& command, const char* name, const char* description) {
+        return *command.add_option(name, arguments_.paths, description)->type_name("PATH");
+    }
+
+    void declare_tests(CLI::App& app) {
+        CLI::App& verify = add(app, "verify", detail::verify_command, "Re-simulate replays and compare every hash");
+        add_paths(verify, "files", "Replays, reports and folders of them").required();
+        verify.add_option("-j,--jobs", arguments_.jobs, "Files at a time (default: one per processor)")
+            ->check(CLI::Range(1U, 1024U));
+
+        CLI::App& check = add(app, "check", detail::check_command, "Hunt for nondeterminism in one process");
+        CLI::Option& files = add_paths(check, "files", "Replays whose inputs to play; without any, bots play");
+        for (CLI::Option* option : declare_match(check, "--players")) option->excludes(&files);
+
+        for (CLI::App* command : {&verify, &check}) {
+            command->add_option("--against", arguments_.against)
+                ->description(
+                    "Also compare with this tool as built for another platform, such as "
+                    "\"wine instep-desync.exe\"; may be repeated")
+                ->type_name("COMMAND")
+                ->allow_extra_args(false);
+            command->add_option("--junit", arguments_.junit, "Write the results as JUnit XML")->type_name("FILE");
+        }
+
+        CLI::App& rerecord = add(app, "rerecord", detail::rerecord_command,
+                                 "After a change to the rules, record replays anew from their inputs");
+        add_paths(rerecord, "files", "Replays and folders of them, to be replaced").required();
+    }
+
+    void declare_inspections(CLI::App& app) {
+        CLI::App& diff = add(app, "diff", detail::diff_command, "Find the first tick and fields that differ");
+        add_paths(diff, "files", "Two replays, or one report").required()->expected(1, 2);
+        diff.add_flag("--all", arguments_.all_fields, "List every field, as is always done for a report");
+
+        CLI::App& dump = add(app, "dump", detail::dump_command, "Print a tick's state as JSON");
+        add_paths(dump, "file", "A replay or a report").required()->expected(1);
+        dump.add_option("--tick", arguments_.tick, "The state after this many steps (default: the last)");
+        dump.add_flag("--client", arguments_.client, "The client's state in a report, in place of the server's");
+
+        CLI::App& info = add(app, "info", detail::info_command, "Print a file's game, build, seed and length");
+        add_paths(info, "file", "A replay or a report").required()->expected(1);
+    }
+
+    void declare_matches(CLI::App& app) {
+        CLI::App& run = add(app, "run", detail::run_command, "Play a match between bots on the virtual network");
+        declare_match(run, "--clients");
+        std::vector<std::string> link_names;
+        link_names.reserve(links::all.size());
+        for (const LinkProfile& link : links::all) link_names.emplace_back(link.name);
+        run.add_option("--link", arguments_.link, "Each client's connection")
+            ->check(CLI::IsMember(link_names))
+            ->capture_default_str();
+        run.add_option("--fps", arguments_.frames_per_second,
+                       "How often clients predict; 0 for never, which is quicker")
+            ->check(CLI::Range(0, 1000))
+            ->capture_default_str();
+        run.add_flag("--one-lane", arguments_.one_lane, "Never open a second connection");
+        run.add_option("--record", arguments_.record, "Save the match as this new replay")->type_name("FILE");
+        run.add_option("--reports", arguments_.reports, "Save desync reports in this folder")->type_name("DIR");
+
+        CLI::App& record = add(app, "record", detail::record_command, "Record bots that join, play, drop and leave");
+        add_paths(record, "file", "The replay to make").required()->expected(1);
+        declare_match(record, "--players");
+        record.add_option("--keyframes", arguments_.keyframe_interval, "Ticks from one keyframe to the next")
+            ->check(CLI::Range(Tick{1}, max_ticks))
+            ->capture_default_str();
+    }
+
+    void declare_load(CLI::App& app) {
+        constexpr std::int64_t week = 604'800;
+        LoadOptions& load = arguments_.load;
+        OptionGroup options{add(app, "load", detail::load_command, "Play many light bots on a real server"), "Options"};
+        options.text("--connect", "HOST:PORT", "Default 127.0.0.1:7777; a password is read from INSTEP_PASSWORD",
+                     [&load](const std::string& text) { load.server = parse_address(text); });
+        options.number<std::size_t>("--clients", 1, 50'000, "In all (default 8)", into(load.clients));
+        options.number<std::size_t>("--per-match", 1, max_seats, "Default 8", into(load.per_match));
+        options.seconds("--seconds", 1, week, "From when the last has started (default 10)", load.duration);
+        options.seconds("--stay-seconds", 1, week, "Replace each client after about this long", load.stay);
+        options.text("--match", "PREFIX", "Of the matches' names (default load)", into(load.prefix));
+    }
+
+    std::vector<CLI::Option*> declare_match(CLI::App& command, const char* players) {
+        BotMatch& match = arguments_.match;
+        const auto set = [&match](const std::vector<std::string>& assignments) {
+            for (const std::string& assignment : assignments) match.settings.push_back(parse_setting(assignment));
+        };
+        return {command.add_option(players, match.players, "How many bots play")
+                    ->check(CLI::Range(std::size_t{1}, max_seats))
+                    ->capture_default_str(),
+                command.add_option("--ticks", match.ticks, "The length of the match")
+                    ->check(CLI::Range(Tick{1}, max_ticks))
+                    ->capture_default_str(),
+                command.add_option("--seed", match.seed, "Decides everything that happens")->capture_default_str(),
+                command.add_option("--tick-rate", match.tick_rate, "Ticks a second (default: the game's)")
+                    ->check(CLI::Range(min_tick_rate, max_tick_rate)),
+                command.add_option_function<std::vector<std::string>>("--set", set)
+                    ->description("Change a setting of the game; may be repeated")
+                    ->type_name("NAME=VALUE")
+                    ->allow_extra_args(false)};
+    }
+
+    GameUnderTest game_;
+    Arguments arguments_;
+    std::function<int()> chosen_;
+};
+
+}  // namespace
+
+int desync_main(const std::function<GameUnderTest()>& make_game, int argc, char** argv) {
+    Tool tool;
+    return run_program(
+        argc, argv, "Finds, explains and prevents desyncs.", [&](CLI::App& app) { tool.declare(app, make_game()); },
+        [&] { return tool.run(); });
+}
+
+}  // namespace instep

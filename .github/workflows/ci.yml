@@ -1,0 +1,43 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  linux:
+    runs-on: ubuntu-latest
+    container: debian:12
+    timeout-minutes: 90
+    steps:
+      - name: Install git, so that the checkout is a repository
+        run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git
+      - uses: actions/checkout@v4
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - run: bash .ci/run
+      - uses: actions/upload-artifact@v4
+        with:
+          name: packages
+          path: build/*/packages/instep*
+
+  msvc:
+    runs-on: windows-2022
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - run: cmake --preset msvc
+      - run: cmake --build build/msvc --config Release --parallel
+      - run: ctest --test-dir build/msvc --build-config Release --label-regex unit --output-on-failure
+
+  macos:
+    runs-on: macos-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - run: cmake --preset release -DINSTEP_WARNINGS_AS_ERRORS=OFF
+      - run: cmake --build build/release
+      - run: ctest --test-dir build/release --label-regex unit --output-on-failure

@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# Usage: scripts/sanitize.sh
+# Runs the unit tests and the server's fault tests under AddressSanitizer and UBSan, and the threaded server under
+# ThreadSanitizer.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+scripts/setup build window test
+
+export UBSAN_OPTIONS=print_stacktrace=1
+cmake --preset sanitize --log-level=WARNING
+cmake --build build/sanitize --parallel "$(nproc)"
+ctest --test-dir build/sanitize --output-on-failure --parallel 2 --label-regex unit
+ctest --test-dir build/sanitize --output-on-failure --tests-regex e2e_server_faults
+
+cmake --preset threads --log-level=WARNING
+cmake --build build/threads --parallel "$(nproc)" --target host_tests
+# ThreadSanitizer before GCC 14 cannot start where a newer kernel randomises addresses widely.
+TSAN_OPTIONS=halt_on_error=1 setarch --addr-no-randomize build/threads/bin/host_tests

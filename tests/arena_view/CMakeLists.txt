@@ -1,0 +1,3 @@
+if(TARGET instep::arena_view)
+    instep_test(LINK instep::arena_view)
+endif()

@@ -1,0 +1,83 @@
+#include <deque>
+#include <thread>
+
+#include <asio/io_context.hpp>
+#include <asio/ip/tcp.hpp>
+#include <asio/steady_timer.hpp>
+
+#include "relay.hpp"
+
+namespace instep::bench {
+namespace {
+
+using asio::ip::tcp;
+
+struct End {
+    tcp::socket socket;
+
+    void write() {
+        asio::error_code ignored;
+        socket.write_some(asio::buffer(RelayMessage{}), ignored);
+    }
+
+    void read(bool answers) {
+        socket.async_read_some(asio::buffer(inbox), [this, answers](asio::error_code error, std::size_t /*size*/) {
+            if (error) return;
+            if (answers) write();
+            read(answers);
+        });
+    }
+
+    std::array<char, 512> inbox{};
+};
+
+struct Group {
+    asio::steady_timer timer;
+    std::vector<End*> members;
+
+    void tick(RelayMeter& meter, asio::io_context& context) {
+        timer.async_wait([&](asio::error_code) {
+            if (!meter.add(members.size())) return context.stop();
+            for (End* member : members) member->write();
+            timer.expires_at(timer.expiry() + relay_period);
+            tick(meter, context);
+        });
+    }
+};
+
+}  // namespace
+
+double asio_relay() {
+    asio::io_context server{1};
+    asio::io_context clients{1};
+    tcp::acceptor acceptor{server, {asio::ip::address_v4::loopback(), 0}};
+    std::deque<End> ends;
+    std::deque<Group> groups;
+    for (std::size_t index = 0; index < relay_clients; ++index) {
+        End& client = ends.emplace_back(End{tcp::socket{clients}});
+        client.socket.connect(acceptor.local_endpoint());
+        End& accepted = ends.emplace_back(End{acceptor.accept()});
+        for (End* end : {&client, &accepted}) {
+            end->socket.set_option(tcp::no_delay{true});
+            end->socket.non_blocking(true);
+            end->read(end == &client);
+        }
+        if (index % relay_per_match == 0) groups.push_back({asio::steady_timer{server}});
+        groups.back().members.push_back(&accepted);
+    }
+
+    RelayMeter meter;
+    auto due = std::chrono::steady_clock::now();
+    for (Group& group : groups) {
+        group.timer.expires_at(due += relay_period / std::ssize(groups));
+        group.tick(meter, server);
+    }
+    std::thread crowd{[&] { clients.run(); }};
+    server.run();
+    const double cost = meter.microseconds_each();
+    clients.stop();
+    crowd.join();
+    return cost;
+}
+
+}  // namespace instep::bench

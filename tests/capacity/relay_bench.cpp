@@ -1,0 +1,93 @@
+// What the server costs beyond its system calls.
+
+#include <algorithm>
+#include <cstdio>
+#include <future>
+
+#include <instep/common/program.hpp>
+#include <instep/desync/load.hpp>
+#include <instep/server/server.hpp>
+#include <instep/sim/game_rules.hpp>
+
+#include "relay.hpp"
+
+namespace instep::bench {
+namespace {
+
+/// Its step is how the meter sees the ticks, and gets onto the server's thread.
+struct Trivial {
+    static constexpr std::string_view name = "trivial";
+    static constexpr int version = 1;
+    using Input = Keys<Key::space>;
+
+    struct Content {
+        std::function<void(std::size_t players)> on_step;
+
+        template <class Archive>
+        void serialize(Archive& /*archive*/) {}
+    };
+    static Content load_content() { return {}; }
+
+    std::uint32_t taps = 0;
+
+    void step(Step<Input>& step, const Content& content) {
+        for (const auto& player : step.players()) taps += player.key(Key::space) == KeyState::tap ? 1U : 0U;
+        if (content.on_step) content.on_step(step.players().size());
+    }
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+        archive(CEREAL_NVP(taps));
+    }
+};
+
+}  // namespace
+
+double instep_relay() {
+    RelayMeter meter;
+    double cost = 0;
+    const auto on_step = [&](std::size_t players) {
+        if (!meter.add(players) && cost == 0) cost = meter.microseconds_each();
+    };
+    Log log{LogLevel::error};
+    EventWriter events{false};
+    const ServerOptions options{.listen = {"127.0.0.1", 0}, .limits = {.load_percent = 100}, .threads = 1};
+    Server server{std::make_shared<GameRules<Trivial>>(Trivial::Content{on_step}), options, log, events};
+    auto crowd = std::async(std::launch::async, [&] {
+        LoadResult result = run_load(GameRules<Trivial>{}, {.server = {"127.0.0.1", server.port()},
+                                                            .clients = relay_clients,
+                                                            .per_match = relay_per_match,
+                                                            .duration = relay_warm_up + relay_measured});
+        server.stop();
+        return result;
+    });
+    server.run();
+    if (const LoadResult result = crowd.get(); result.failures > 0) throw Error{result.first_failure};
+    return cost;
+}
+
+}  // namespace instep::bench
+
+int main() {
+    using namespace instep::bench;
+    instep::allow_many_sockets();
+    struct Row {
+        const char* name;
+        double (*measure)();
+        std::vector<double> costs;
+    };
+    std::array<Row, 4> rows{{{"Instep, trivial game", &instep_relay},
+                             {"bare asio loop", &asio_relay},
+                             {"ENet, reading as data arrives", [] { return enet_relay(Reading::as_data_arrives); }},
+                             {"ENet, reading once a tick", [] { return enet_relay(Reading::once_a_tick); }}}};
+    for (int round = 0; round < 3; ++round) {
+        for (Row& row : rows) row.costs.push_back(row.measure());
+    }
+    std::printf("Server CPU per client per tick: %zu loopback clients at %d Hz, median of three\n", relay_clients,
+                relay_rate);
+    for (Row& row : rows) {
+        std::ranges::sort(row.costs);
+        std::printf("  %-30s %6.2f us (%.2f to %.2f)   Instep takes %.2f times that\n", row.name, row.costs[1],
+                    row.costs[0], row.costs[2], rows[0].costs[1] / row.costs[1]);
+    }
+}

@@ -1,0 +1,136 @@
+#include <instep/common/tcp.hpp>
+
+#include <optional>
+
+#include <instep/common/clock.hpp>
+#include <instep/common/crypto.hpp>
+#include <instep/common/text.hpp>
+
+#include "support/catch.hpp"
+
+using namespace instep;
+using namespace std::chrono_literals;
+
+namespace {
+
+/// Both ends of a loopback connection, on one loop.
+struct Loopback {
+    explicit Loopback(const std::string& listen_on = "127.0.0.1", const std::string& dial = "127.0.0.1") {
+        const auto on_accept = [this](TcpConnection accepted) { arrive(server, std::move(accepted)); };
+        listener.emplace(strand, Address{listen_on, 0}, TcpListener::Handlers{on_accept, [](const std::string&) {}});
+        dialer.emplace(strand, Address{dial, listener->port()}, 30s, [this](TcpConnection dialled, const auto& why) {
+            INFO(why);
+            REQUIRE(dialled);
+            arrive(client, std::move(dialled));
+        });
+    }
+
+    void arrive(TcpConnection& end, TcpConnection connection) {
+        end = std::move(connection);
+        if (server && client) on_connected();
+    }
+
+    /// Runs until every socket has closed. The client collects what it receives.
+    void run(const std::function<void()>& test) {
+        on_connected = [&] {
+            listener.reset();
+            client.start({.on_bytes = [this](ByteView bytes, LocalTime) { append(received, bytes); },
+                          .on_closed = [this](const std::string& reason) { closed = reason; }});
+            test();
+        };
+        loop.finish();
+        loop.run();
+    }
+
+    EventLoop loop;
+    Strand strand{loop};
+    std::optional<TcpListener> listener;
+    std::optional<TcpDialer> dialer;
+    TcpConnection server;
+    TcpConnection client;
+    std::function<void()> on_connected;
+    Bytes received;
+    std::string closed;
+};
+
+}  // namespace
+
+TEST_CASE("both ends have Nagle's algorithm off, and know their peer") {
+    Loopback pair{"localhost"};
+    pair.run([&] {
+        CHECK(pair.server.has_no_delay());
+        CHECK(pair.client.has_no_delay());
+        CHECK(pair.server.peer().host == "127.0.0.1");
+        pair.server = {};
+    });
+    CHECK(pair.closed == "closed by the peer");
+}
+
+TEST_CASE("large writes arrive whole and in order, even when closed with bytes unread") {
+    Bytes bytes(1'500'000);
+    random_bytes(bytes);
+    Loopback pair;
+    pair.run([&] {
+        pair.client.send(bytes_of("never read"));
+        for (std::size_t at = 0; at < bytes.size(); at += 250'000)
+            pair.server.send(ByteView{bytes}.subspan(at, 250'000));
+        pair.server = {};
+    });
+    const bool same = pair.received == bytes;
+    CHECK(same);
+}
+
+TEST_CASE("a connection that is handed over loses nothing") {
+    Loopback pair;
+    const Strand other{pair.loop};
+    const auto adopt = [&](TcpConnection connection) {
+        pair.server = std::move(connection);
+        pair.server.start({.on_bytes = [&](ByteView bytes, LocalTime) {
+            pair.server.send(bytes);
+            pair.server = {};
+        }});
+    };
+    pair.run([&] {
+        pair.server.start({.on_bytes = [&](ByteView, LocalTime) {
+            pair.client.send(bytes_of("2"));
+            std::move(pair.server).hand_over(other, adopt);
+        }});
+        pair.client.send(bytes_of("1"));
+    });
+    CHECK(text_of(pair.received) == "2");
+}
+
+TEST_CASE("a taken port is an error, and so is dialling a closed one") {
+    EventLoop loop;
+    const Strand strand{loop};
+    std::optional<TcpListener> first{std::in_place, strand, Address{"127.0.0.1", 0}, TcpListener::Handlers{}};
+    const Address address{"127.0.0.1", first->port()};
+    CHECK_THROWS_WITH(TcpListener(strand, address, {}), mentions("cannot listen on " + to_string(address)));
+
+    first.reset();
+    std::string failure;
+    const TcpDialer dialer{strand, address, 30s, [&](TcpConnection, const std::string& why) { failure = why; }};
+    loop.finish();
+    loop.run();
+    CHECK_THAT(failure, mentions("cannot connect to " + to_string(address)));
+}
+
+TEST_CASE("a timer keeps only its last deadline, and is silent once destroyed") {
+    EventLoop loop;
+    const Strand strand{loop};
+    const LocalTime start = local_now();
+    std::vector<LocalTime> calls;
+    Timer moved{strand, [&] { calls.push_back(local_now()); }};
+    moved.set(start - 1s);
+    moved.set(start + 1h);
+    moved.set(start + 5ms);
+
+    std::optional<Timer> doomed{std::in_place, strand, [&] { calls.push_back(start); }};
+    strand.post([&] { doomed.reset(); });
+    doomed->set(start - 1s);
+
+    loop.finish();
+    loop.run();
+    REQUIRE(calls.size() == 1);
+    CHECK(calls[0] >= start + 5ms);
+}

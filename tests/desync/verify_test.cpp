@@ -1,0 +1,160 @@
+#include <instep/common/program.hpp>
+#include <instep/common/replay_writer.hpp>
+#include <instep/common/text.hpp>
+#include <instep/desync/compare.hpp>
+#include <instep/desync/testing.hpp>
+
+#include "desync/derby.hpp"
+#include "support/catch.hpp"
+#include "support/race.hpp"
+
+namespace instep::test {
+namespace {
+
+const GameUnderTest& first() {
+    return derby<Edition::first>();
+}
+
+struct Statue : Race {
+    Input bot(Seat /*seat*/, const Input& previous, Rng& /*rng*/) const { return previous; }
+};
+
+}  // namespace
+
+TEST_CASE("a correct game raises no alarm") {
+    const Verdict verdict = check_determinism<Race>({.ticks = 600}, {.wait_for_clock = false});
+    CHECK(verdict);
+    CHECK(verdict.tick == 600);
+}
+
+TEST_CASE("a match in which no input changes is an error, not a pass") {
+    CHECK_THAT(check_determinism<Statue>().error, mentions("no bot ever changed its input"));
+}
+
+TEST_CASE("verify names the first tick that differs, and the fields at the next keyframe") {
+    const Shelf shelf;
+    const auto replay = shelf.add("a.replay", first());
+    CHECK(verify(first(), replay).tick == 600);
+    CHECK(verify(first(), replay));
+
+    const Verdict verdict = verify(derby<Edition::new_constant>(), replay);
+    CHECK_THAT(
+        to_string(verdict),
+        mentions("a.replay: at tick 250, this build differs from the recording; at the next keyframe, tick 300:\n"
+                 "  distance[1]   recorded "));
+    CHECK(verdict.divergence.value().diff.total == 1);
+}
+
+TEST_CASE("damage and another version are errors, and a crash is neither error nor desync") {
+    const Shelf shelf;
+    const auto replay = shelf.add("a.replay", first());
+    CHECK_THAT(verify(derby<Edition::new_version>(), replay).error, mentions("game version 2 but the replay has 1"));
+    CHECK_THAT(verify(game_under_test<Race>(), replay).error, mentions("\"race\" but the replay has \"derby\""));
+    CHECK_THAT(check(game_under_test<Race>(), replay).error, mentions("\"race\" but the replay has \"derby\""));
+
+    std::filesystem::resize_file(replay, std::filesystem::file_size(replay) - 1000);
+    const Verdict cut = verify(first(), replay);
+    CHECK(cut);
+    CHECK(cut.tick > 400);
+    CHECK_THAT(to_string(cut), mentions("truncated after tick " + std::to_string(cut.tick)));
+
+    damage(replay);
+    const Verdict damaged = verify(first(), replay);
+    CHECK_FALSE(damaged.divergence);
+    CHECK_THAT(damaged.error, mentions("a.replay is damaged after tick"));
+}
+
+TEST_CASE("a folder is verified in order, and one bad file does not hide the rest") {
+    const Shelf shelf;
+    CHECK_THROWS_WITH(verify_replays<Derby<Edition::first>>(shelf.path()), mentions("no .replay file"));
+    shelf.add("d/deep.replay", first(), 2);
+    shelf.add("c.replay", first(), 3);
+    CHECK(verify_replays<Derby<Edition::first>>(shelf.path()));
+
+    damage(shelf.add("a.replay", first()));
+    CHECK(verify_all(first(), find_replays({shelf.path()})).exit_status() == exit_failure);
+
+    shelf.add("b.replay", derby<Edition::new_constant>());
+    std::string order;
+    const auto note = [&](const Verdict& verdict) { order += to_string(verdict).substr(0, 2); };
+    const Verdicts verdicts = verify_all(first(), find_replays({shelf.path()}), {.threads = 3, .on_verdict = note});
+    CHECK(order == "ERDEokok");
+    CHECK(summarize(verdicts) == "4 replays: 2 ok, 1 with a desync, 1 with an error");
+    CHECK(verdicts.exit_status() == exit_desync);
+}
+
+TEST_CASE("diff finds the first tick and fields at which two recordings differ") {
+    const Shelf shelf;
+    const Rules& rules = *first().rules;
+    const auto plain = shelf.add("plain.replay", first());
+    CHECK(diff_replays(rules, plain, shelf.add("same.replay", first())));
+
+    SECTION("by re-simulating, if this build can reproduce both") {
+        MatchInputs inputs = play_bots(rules, {.ticks = 600});
+        add_entry(inputs.turns[122], {EntryKind::presence, 1, encode(false)});
+        record(rules, inputs, shelf.path() / "other.replay");
+        CHECK(to_string(diff_replays(rules, plain, shelf.path() / "other.replay").divergence.value()) ==
+              "at tick 123, the recordings differ\n"
+              "  players[1].connected   A true   B false\n"
+              "  likely cause: the inputs of this tick differ");
+    }
+    SECTION("by their keyframes, if it cannot") {
+        const Verdict verdict = diff_replays(rules, plain, shelf.add("b.replay", derby<Edition::new_constant>()));
+        CHECK_THAT(to_string(verdict), mentions("at tick 250") && mentions("tick 300:\n  distance[1]") &&
+                                           mentions("the same inputs gave another result"));
+    }
+    SECTION("by the fields that they share") {
+        const Verdict verdict = diff_replays(rules, plain, shelf.add("b.replay", derby<Edition::no_strides>()));
+        CHECK_THAT(to_string(verdict), mentions("at tick 300") && mentions("in B, strides was removed"));
+    }
+}
+
+TEST_CASE("a state is read from a replay only if it is the one recorded") {
+    const Shelf shelf;
+    ReplayReader replay{shelf.add("a.replay", first())};
+    const auto tick_of = [&](const GameUnderTest& game, Tick tick) {
+        const auto state = recorded_state(*game.rules, replay, tick);
+        return state ? first().rules->load(*state)->tick() : -1;
+    };
+    CHECK(tick_of(first(), 260) == 260);
+    CHECK(tick_of(derby<Edition::new_version>(), 260) == 260);
+    CHECK(tick_of(derby<Edition::new_constant>(), 260) == -1);
+    CHECK(tick_of(derby<Edition::new_field>(), 300) == 300);
+    CHECK_THROWS_WITH(tick_of(first(), 601), mentions("has ticks 0 to 600, not 601"));
+}
+
+TEST_CASE("a report that starts in mid-match is still a test after a key or a field is added") {
+    const Rules& rules = *first().rules;
+    const MatchInputs inputs = play_bots(rules, {.ticks = 600});
+    DesyncReport report{.tick = 600, .history = {.header = inputs.header, .first_tick = 200}};
+    const auto simulation = inputs.start(rules);
+    for (const Bytes& turn : inputs.turns) {
+        if (simulation->tick() == 200) simulation->save(report.history.snapshot);
+        simulation->step(turn);
+        simulation->save(report.server_state);
+        if (simulation->tick() > 200) report.history.turns.push_back({turn, hash_bytes(report.server_state)});
+    }
+    const ScratchFolder folder;
+    const auto path = save_report(folder.path(), report);
+
+    for (const GameUnderTest& edition : {derby<Edition::new_key>(), derby<Edition::new_field>()}) {
+        const Verdict verdict = verify(edition, path, {.wait_for_clock = false});
+        CHECK(verdict);
+        CHECK(verdict.first_tick == 200);
+
+        ReplayReader reader{path};
+        const MatchInputs migrated = read_inputs(*edition.rules, reader);
+        const auto again = migrated.start(*edition.rules);
+        for (const Bytes& turn : migrated.turns) again->step(turn);
+        Bytes state;
+        again->save(state);
+        CHECK(diff_shared_fields(rules.info().state, report.server_state, edition.rules->info().state, state).total ==
+              0);
+    }
+    CHECK_THAT(to_string(verify(derby<Edition::new_constant>(), path, {.wait_for_clock = false})),
+               mentions("ok ") && mentions("leaves the server's history at tick 250 (distance[1])"));
+    ReplayReader reader{path};
+    CHECK_THROWS_WITH(diff_report(reader), mentions("lacks the client's state"));
+}
+
+}  // namespace instep::test

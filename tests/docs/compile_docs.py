@@ -1,0 +1,70 @@
+#!/usr/bin/env python3
+"""Compile the C++ in the manual.
+
+A page's ```cpp blocks are joined, in order, into one file, which may have several `main` functions.
+Comments, which readers do not see, adjust that:
+
+    <!-- from PATH -->       the next block is a quotation: it must appear in that file, indentation aside
+    <!-- not compiled -->    the next block is meant to be wrong or foreign
+    <!-- cpp CODE -->        code to join in at this point, such as an include or a brace; may span lines
+"""
+
+import argparse
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+PIECE = re.compile(
+    r"<!-- cpp\b(?P<hidden>.*?)-->"
+    r"|(?:<!-- (?:from (?P<source>\S+)|(?P<skipped>not compiled)) -->\s*)?```(?:cpp|c\+\+)\n(?P<shown>.*?)```",
+    re.DOTALL,
+)
+
+
+def unindented(code: str) -> str:
+    return "\n".join(line.strip() for line in code.splitlines())
+
+
+def extract(page: Path) -> tuple[str, list[str]]:
+    """Return the page's code, with #line marks that point errors at the page, and its misquotations."""
+    text = page.read_text(encoding="utf-8")
+    pieces, problems = [], []
+    for piece in PIECE.finditer(text):
+        kind = "hidden" if piece["shown"] is None else "shown"
+        line = text.count("\n", 0, piece.start(kind)) + 1
+        if piece["source"]:
+            if unindented(piece["shown"]) not in unindented((ROOT / piece["source"]).read_text(encoding="utf-8")):
+                problems.append(f"{page}:{line}: this block is not in {piece['source']}")
+        elif not piece["skipped"]:
+            code = piece[kind].replace("int main(", f"int main_at_line_{line}(")
+            pieces.append(f'#line {line} "{page.as_posix()}"\n{code}\n')
+    return "".join(pieces), problems
+
+
+def compiler_errors(code: str) -> str:
+    """Return what the compiler ($CXX) says against the code: nothing if it compiles."""
+    folders = [*ROOT.glob("*/include"), *ROOT.glob("*/*/include"), ROOT / "tests"]
+    command = [os.environ.get("CXX", "c++"), "-std=c++20", "-fsyntax-only", "-w", "-x", "c++", "-"]
+    command += [f"-I{folder}" for folder in folders]
+    compiler = subprocess.run(command, input=code, capture_output=True, encoding="utf-8", check=False)
+    return "" if compiler.returncode == 0 else compiler.stderr or f"{command[0]} failed"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("pages", nargs="*", type=Path, help="default: README.md and docs/*.md")
+    failed = False
+    for page in parser.parse_args().pages or [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/*.md"))]:
+        code, problems = extract(page)
+        if code and (errors := compiler_errors(code)):
+            problems.append(errors)
+        print("\n".join(problems) or f"{page}: ok", flush=True)
+        failed = failed or bool(problems)
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,15 @@
+# Each test_<name>.py is the CTest test e2e_<name>. Programs that only these tests need are declared here.
+
+find_package(Python3 3.9 COMPONENTS Interpreter)
+if(NOT Python3_FOUND OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    return()
+endif()
+
+file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
+foreach(script IN LISTS scripts)
+    cmake_path(GET script STEM module)
+    string(REGEX REPLACE "^test_" "e2e_" name ${module})
+    add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest -v ${module})
+    set_tests_properties(${name} PROPERTIES LABELS e2e TIMEOUT 600 WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+        ENVIRONMENT INSTEP_BIN=${PROJECT_BINARY_DIR}/bin)
+endforeach()

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+
+#include <instep/desync/virtual_match.hpp>
+
+#include "support/catch.hpp"
+#include "support/tally.hpp"
+
+namespace instep::test {
+
+using namespace std::chrono_literals;
+
+inline constexpr LinkProfile far_away{.name = "far", .round_trip = 300ms, .jitter = 1ms};
+
+inline Seat seat_of(AnyVirtualMatch& match, std::size_t client) {
+    return match.client(client).welcome().value().seat.value();
+}
+
+inline const Tally::Books& books_of(VirtualMatch<Tally>& match, std::size_t client) {
+    return match.server().game().books.at(seat_of(match, client));
+}
+
+/// How many ticks the client's confirmed state trails the server's.
+inline Tick lag_of(AnyVirtualMatch& match, std::size_t client) {
+    const AnySimulation* confirmed = match.client(client).confirmed();
+    return match.match().status().tick - (confirmed != nullptr ? confirmed->tick() : 0);
+}
+
+/// Playing, within a third of a second of the server.
+inline bool is_live(AnyVirtualMatch& match, std::size_t client) {
+    return match.client(client).status() == Status::playing && lag_of(match, client) <= 20;
+}
+
+inline void check_in_sync(AnyVirtualMatch& match, std::size_t client) {
+    const Session& session = match.client(client);
+    INFO("client " << client << ": " << session.message());
+    REQUIRE(session.confirmed() != nullptr);
+    CHECK(session.confirmed_hash() ==
+          match.server_log().hashes.at(static_cast<std::size_t>(session.confirmed()->tick())));
+    CHECK(match.client_log(client).ticks_checked > 0);
+    CHECK(match.client_log(client).ticks_wrong == 0);
+    CHECK(session.stats().desyncs == 0);
+}
+
+inline double in_ms(Duration duration) {
+    return std::chrono::duration<double, std::milli>{duration}.count();
+}
+
+}  // namespace instep::test

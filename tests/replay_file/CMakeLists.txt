@@ -1,0 +1,1 @@
+instep_test(LINK instep::common)

@@ -1,0 +1,3 @@
+if(TARGET instep::arena)
+    instep_test(LINK instep::desync instep::arena)
+endif()

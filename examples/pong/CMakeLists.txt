@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.22)
+project(pong CXX)
+
+set(INSTEP_GIT_URL "" CACHE STRING "Where to fetch Instep from, in place of using the installed package")
+if(INSTEP_GIT_URL)
+    include(FetchContent)
+    FetchContent_Declare(instep GIT_REPOSITORY ${INSTEP_GIT_URL} GIT_TAG main)
+    FetchContent_MakeAvailable(instep)
+else()
+    find_package(instep 0.1 REQUIRED)
+endif()
+
+add_executable(pong-server server.cpp)
+target_link_libraries(pong-server PRIVATE instep::server)
+add_executable(pong-client client.cpp)
+target_link_libraries(pong-client PRIVATE instep::window)
+add_executable(pong-desync desync.cpp)
+target_link_libraries(pong-desync PRIVATE instep::desync)
+
+enable_testing()
+add_test(NAME stays_in_sync COMMAND pong-desync run --clients 2 --ticks 3600 --seed 1 --link lossy)

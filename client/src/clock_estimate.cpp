@@ -5,15 +5,14 @@
 #include <span>
 #include <tuple>
 
+#include "nanoseconds.hpp"
+
 namespace instep {
 namespace {
 
 using corridor::Bound;
 using corridor::Corridor;
 using corridor::Gate;
-
-constexpr double millisecond = 1e6;
-constexpr double second = 1e9;
 
 constexpr double gate_length = 0.5 * second;
 /// Enough history to learn a new drift from, and little enough to leave a change behind within two seconds.

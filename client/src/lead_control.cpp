@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "nanoseconds.hpp"
+
 namespace instep {
 namespace {
 
-constexpr double millisecond = 1e6;
-constexpr double second = 1e9;
 constexpr auto longest = static_cast<double>(LeadControl::max_lead.count());
 
 constexpr double typical_smoothing = 1.0 / 8;

@@ -13,7 +13,7 @@ endmacro()
 
 instep_headers(asio PROBE asio.hpp HEADERS asio.hpp asio
     GITHUB chriskohlhoff/asio asio-1-30-2 FOLDER asio/include DEFINES ASIO_NO_DEPRECATED)
-instep_headers(beast PROBE boost/beast.hpp HEADERS boost
+instep_headers(boost PROBE boost/beast.hpp HEADERS boost
     URL https://github.com/boostorg/boost/releases/download/boost-1.87.0/boost-1.87.0-b2-nodocs.tar.xz
     SHA256 3abd7a51118a5dd74673b25e0a3f0a4ab1752d8d618f4b8cea84a603aeecc680 DEFINES BOOST_ALL_NO_LIB)
 instep_headers(catch2 PROBE catch2/catch.hpp HEADERS catch2

@@ -1,10 +1,15 @@
 # How Instep declares its libraries, programs and tests. In all of them, USES lists rows of dependencies.cmake.
 
+# Most of a file's time goes on the headers that its neighbours also read. So names must be unique within a target, in
+# unnamed namespaces too.
+option(INSTEP_UNITY_BUILD "Compile each of Instep's targets as one file, which is quicker from scratch" ON)
+
 # Settings for our own code. All are private, so that none reaches a project that links to us.
 function(instep_configure target)
     target_compile_features(${target} PUBLIC cxx_std_20)
     set_target_properties(${target} PROPERTIES
-        CXX_STANDARD 20 CXX_EXTENSIONS OFF COMPILE_WARNING_AS_ERROR ${INSTEP_WARNINGS_AS_ERRORS})
+        CXX_STANDARD 20 CXX_EXTENSIONS OFF COMPILE_WARNING_AS_ERROR ${INSTEP_WARNINGS_AS_ERRORS}
+        UNITY_BUILD ${INSTEP_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
     if(MSVC)
         target_compile_options(${target} PRIVATE /W4 /permissive- /utf-8 /bigobj)
         target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
@@ -14,6 +19,7 @@ function(instep_configure target)
     endif()
     if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
         target_compile_options(${target} PRIVATE -Wno-restrict) # GCC 12 sees an overlap in "text" + string at -O3.
+        target_compile_options(${target} PRIVATE -Wno-subobject-linkage) # It takes a unity build's files for headers.
     endif()
     if(WIN32)
         target_compile_definitions(${target} PRIVATE _WIN32_WINNT=0x0A00 WIN32_LEAN_AND_MEAN NOMINMAX=1)

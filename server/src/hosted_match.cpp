@@ -44,11 +44,11 @@ void HostedMatch::adopt(TcpConnection connection, const Arrival& arrival) {
 
     const ConnectionId id = arrival.connection;
     connection.start({
-        .on_bytes = [this, id](ByteView bytes, LocalTime now) { drive([&] { match_->receive(id, bytes, now); }); },
+        .on_bytes = [this, id](ByteView bytes, LocalTime arrived) { match_->receive(id, bytes, arrived); },
         .on_closed =
             [this, id](const std::string& /*reason*/) {
                 connections_.erase(id);
-                drive([&] { match_->closed(id); });
+                match_->closed(id);
             },
         .on_drained = [this] { drive([this] { match_->flush(local_now()); }); },
     });
@@ -67,7 +67,17 @@ void HostedMatch::adopt(TcpConnection connection, const Arrival& arrival) {
     });
 }
 
+void HostedMatch::poll_connections() {
+    // A poll may close any connection, so the next is looked up afresh.
+    for (auto next = connections_.begin(); next != connections_.end();) {
+        const ConnectionId id = next->first;
+        next->second.poll();
+        next = connections_.upper_bound(id);
+    }
+}
+
 void HostedMatch::tick() {
+    poll_connections();
     const MatchStatus& status = match_->status();
     const Tick tick_before = status.tick;
     const Duration slipped_before = status.slipped;

@@ -3,7 +3,8 @@
 #include <functional>
 #include <memory>
 #include <optional>
-#include <unordered_map>
+
+#include <boost/container/flat_map.hpp>
 
 #include <instep/common/tcp.hpp>
 
@@ -30,6 +31,7 @@ public:
 
 private:
     void adopt(TcpConnection connection, const Arrival& arrival);
+    void poll_connections();
     void tick();
     void report_each_second();
 
@@ -51,7 +53,7 @@ private:
     Timer second_timer_;
     LocalTime next_second_;
     LocalTime drain_deadline_ = never;
-    std::unordered_map<ConnectionId, TcpConnection> connections_;
+    boost::container::flat_map<ConnectionId, TcpConnection> connections_;
     std::optional<Match> match_;
     bool retired_ = false;
 };

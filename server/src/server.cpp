@@ -11,6 +11,7 @@
 #include "front_door.hpp"
 #include "http.hpp"
 #include "load_gauge.hpp"
+#include "stagger.hpp"
 
 namespace instep {
 namespace {
@@ -22,14 +23,6 @@ std::uint64_t random_seed() {
     std::uint64_t seed = 0;
     random_bytes(std::as_writable_bytes(std::span{&seed, 1}));
     return seed >> 11U;  // 53 bits, which any JSON reader keeps exactly.
-}
-
-/// Steps of the golden ratio spread any number of matches evenly over one tick.
-Duration stagger(std::uint64_t match_number, int tick_rate) {
-    constexpr std::int64_t whole = 1 << 16;
-    constexpr std::uint64_t golden = 40'503;
-    return Duration{std::chrono::seconds{1}} * static_cast<std::int64_t>(match_number * golden % whole) / whole /
-           tick_rate;
 }
 
 }  // namespace

@@ -1,22 +1,45 @@
 #include <instep/sim/fixed.hpp>
 
+#include <array>
 #include <cstdlib>
 #include <ostream>
 
 namespace instep {
+namespace {
+
+constexpr std::array<std::int64_t, max_fixed_decimals + 1> powers_of_ten{1, 10, 100, 1000, 10'000, 100'000};
+
+/// The magnitude, rounded to units of the last decimal.
+std::int64_t in_decimal_units(Fixed value, int decimals) {
+    return Fixed::round_shift(std::abs(std::int64_t{value.raw()}) * powers_of_ten[decimals], Fixed::fraction_bits);
+}
+
+/// Whether the nearest Fixed to that is `value`: whether it is less than half a step away.
+bool is_enough(Fixed value, int decimals) {
+    const std::int64_t scale = powers_of_ten[decimals];
+    const std::int64_t exact = std::abs(std::int64_t{value.raw()}) * scale;
+    return 2 * std::abs(in_decimal_units(value, decimals) * Fixed::raw_one - exact) < scale;
+}
+
+}  // namespace
+
+std::string to_string(Fixed value, int decimals) {
+    decimals = std::clamp(decimals, 0, max_fixed_decimals);
+    std::array<char, sizeof "-32768.00000"> text{};
+    std::size_t first = text.size();
+    auto units = static_cast<std::uint64_t>(in_decimal_units(value, decimals));
+    for (int place = -decimals; place <= 0 || units > 0; ++place, units /= 10) {
+        if (place == 0 && decimals > 0) text[--first] = '.';
+        text[--first] = static_cast<char>('0' + units % 10);
+    }
+    if (value.raw() < 0) text[--first] = '-';
+    return {text.data() + first, text.size() - first};
+}
 
 std::string to_string(Fixed value) {
-    const std::int64_t magnitude = std::abs(std::int64_t{value.raw()});
-    const std::int64_t fraction = magnitude % Fixed::raw_one;
-    const std::string whole = (value.raw() < 0 ? "-" : "") + std::to_string(magnitude / Fixed::raw_one);
-
-    // Five decimals are finer than 1/65536, so the search ends there at the latest.
-    std::string text = whole;
-    for (std::int64_t scale = 10; parse_fixed(text) != value; scale *= 10) {
-        const std::int64_t decimals = Fixed::round_shift(fraction * scale, Fixed::fraction_bits);
-        text = whole + '.' + std::to_string(scale + decimals).substr(1);  // The leading 1 keeps the zeros after it.
-    }
-    return text;
+    int decimals = 0;
+    while (!is_enough(value, decimals)) ++decimals;
+    return to_string(value, decimals);
 }
 
 std::ostream& operator<<(std::ostream& out, Fixed value) {

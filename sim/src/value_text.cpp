@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <cstdlib>
 
 #include <instep/sim/fixed.hpp>
 
@@ -22,11 +21,8 @@ std::string digits_of(Number number, Format... format) {
     return {digits.data(), written.ptr};
 }
 
-/// Rounded to units of 1 / `scale`, a power of ten.
-std::string fixed_text(const Value& value, std::int64_t scale) {
-    const std::int64_t raw = value.as_signed();
-    const std::int64_t units = Fixed::round_shift(std::abs(raw) * scale, Fixed::fraction_bits);
-    return (raw < 0 ? "-" : "") + std::to_string(units / scale) + '.' + std::to_string(scale + units % scale).substr(1);
+Fixed as_fixed(const Value& value) {
+    return Fixed::from_raw(static_cast<std::int32_t>(value.as_signed()));
 }
 
 std::string excerpt(std::string_view text, std::size_t from) {
@@ -94,7 +90,7 @@ void add_summary(const Value& value, std::string& text) {
 std::string number_text(const Value& value) {
     switch (value.kind()) {
         case TypeKind::signed_integer: return digits_of(value.as_signed());
-        case TypeKind::fixed: return to_string(Fixed::from_raw(static_cast<std::int32_t>(value.as_signed())));
+        case TypeKind::fixed: return to_string(as_fixed(value));
         case TypeKind::floating:
             return value.type().size == sizeof(float) ? digits_of(static_cast<float>(value.as_floating()))
                                                       : digits_of(value.as_floating());
@@ -113,11 +109,10 @@ std::string summarize(const Value& value) {
 
 std::pair<std::string, std::string> contrast(const Value& left, const Value& right) {
     if (left.kind() == TypeKind::fixed) {
-        // Four decimals read well. Five tell any two values apart.
-        constexpr std::int64_t four_decimals = 10'000;
-        const bool enough = fixed_text(left, four_decimals) != fixed_text(right, four_decimals);
-        const std::int64_t scale = enough ? four_decimals : 10 * four_decimals;
-        return {fixed_text(left, scale), fixed_text(right, scale)};
+        constexpr int readable = 4;
+        const bool enough = to_string(as_fixed(left), readable) != to_string(as_fixed(right), readable);
+        const int decimals = enough ? readable : max_fixed_decimals;
+        return {to_string(as_fixed(left), decimals), to_string(as_fixed(right), decimals)};
     }
     if (left.kind() == TypeKind::string) {
         const std::string_view text = left.as_string();

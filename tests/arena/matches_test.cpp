@@ -10,10 +10,9 @@
 using namespace instep;
 using namespace instep::arena;
 using test::ArenaMatch;
+using test::second;
 
 namespace {
-
-constexpr Tick second = default_tick_rate;
 
 Simulation<Arena> load(const Bytes& snapshot) {
     return {ArenaMatch::rules().content(), snapshot};

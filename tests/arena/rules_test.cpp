@@ -6,10 +6,9 @@
 using namespace instep;
 using namespace instep::arena;
 using test::ArenaMatch;
+using test::second;
 
 namespace {
-
-constexpr Tick second = default_tick_rate;
 
 /// One scripted player on seat 0, in the middle of an arena with no monsters but those that a test adds.
 struct Solo : ArenaMatch {

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <deque>
 #include <thread>
 
@@ -6,6 +7,7 @@
 #include <asio/steady_timer.hpp>
 
 #include "relay.hpp"
+#include "stagger.hpp"
 
 namespace instep::bench {
 namespace {
@@ -18,6 +20,11 @@ struct End {
     void write() {
         asio::error_code ignored;
         socket.write_some(asio::buffer(RelayMessage{}), ignored);
+    }
+
+    void poll() {
+        asio::error_code ignored;
+        socket.read_some(asio::buffer(inbox), ignored);
     }
 
     void read(bool answers) {
@@ -33,12 +40,14 @@ struct End {
 
 struct Group {
     asio::steady_timer timer;
+    Reading reading;
     std::vector<End*> members;
 
     void tick(RelayMeter& meter, asio::io_context& context) {
         timer.async_wait([&](asio::error_code) {
             if (!meter.add(members.size())) return context.stop();
-            for (End* member : members) member->write();
+            if (reading == Reading::once_a_tick) std::ranges::for_each(members, &End::poll);
+            std::ranges::for_each(members, &End::write);
             timer.expires_at(timer.expiry() + relay_period);
             tick(meter, context);
         });
@@ -47,7 +56,7 @@ struct Group {
 
 }  // namespace
 
-double asio_relay() {
+double asio_relay(Reading reading) {
     asio::io_context server{1};
     asio::io_context clients{1};
     tcp::acceptor acceptor{server, {asio::ip::address_v4::loopback(), 0}};
@@ -60,16 +69,21 @@ double asio_relay() {
         for (End* end : {&client, &accepted}) {
             end->socket.set_option(tcp::no_delay{true});
             end->socket.non_blocking(true);
-            end->read(end == &client);
         }
-        if (index % relay_per_match == 0) groups.push_back({asio::steady_timer{server}});
+        client.read(true);
+        if (reading == Reading::as_data_arrives) {
+            accepted.read(false);
+        } else {
+            accepted.socket.set_option(tcp::socket::receive_low_watermark{2048});  // So that an answer wakes nobody.
+        }
+        if (index % relay_per_match == 0) groups.push_back({asio::steady_timer{server}, reading});
         groups.back().members.push_back(&accepted);
     }
 
     RelayMeter meter;
-    auto due = std::chrono::steady_clock::now();
-    for (Group& group : groups) {
-        group.timer.expires_at(due += relay_period / std::ssize(groups));
+    const auto start = std::chrono::steady_clock::now();
+    for (std::uint64_t number = 0; Group & group : groups) {
+        group.timer.expires_at(start + stagger(number++, relay_rate));
         group.tick(meter, server);
     }
     std::thread crowd{[&] { clients.run(); }};

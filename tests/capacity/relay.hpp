@@ -48,10 +48,11 @@ private:
 
 /// The whole server, with a game that does next to nothing.
 double instep_relay();
-/// Staggered matches, and each answer read as it arrives, as Instep does.
-double asio_relay();
 
 enum class Reading { as_data_arrives, once_a_tick };
+
+/// Matches staggered as Instep's are. Reading once a tick, it makes the same reads and writes as Instep too.
+double asio_relay(Reading reading);
 /// Reliable packets, to all clients at one instant, which suits ENet best.
 double enet_relay(Reading reading);
 

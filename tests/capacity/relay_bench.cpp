@@ -10,54 +10,27 @@
 #include <instep/sim/game_rules.hpp>
 
 #include "relay.hpp"
+#include "support/hooked_game.hpp"
 
 namespace instep::bench {
-namespace {
 
-/// Its step is how the meter sees the ticks, and gets onto the server's thread.
-struct Trivial {
-    static constexpr std::string_view name = "trivial";
-    static constexpr int version = 1;
-    using Input = Keys<Key::space>;
-
-    struct Content {
-        std::function<void(std::size_t players)> on_step;
-
-        template <class Archive>
-        void serialize(Archive& /*archive*/) {}
-    };
-    static Content load_content() { return {}; }
-
-    std::uint32_t taps = 0;
-
-    void step(Step<Input>& step, const Content& content) {
-        for (const auto& player : step.players()) taps += player.key(Key::space) == KeyState::tap ? 1U : 0U;
-        if (content.on_step) content.on_step(step.players().size());
-    }
-
-    template <class Archive>
-    void serialize(Archive& archive) {
-        archive(CEREAL_NVP(taps));
-    }
-};
-
-}  // namespace
+using test::HookedGame;
 
 double instep_relay() {
     RelayMeter meter;
     double cost = 0;
-    const auto on_step = [&](std::size_t players) {
-        if (!meter.add(players) && cost == 0) cost = meter.microseconds_each();
+    const auto on_step = [&](const Step<HookedGame::Input>& step) {
+        if (!meter.add(step.players().size()) && cost == 0) cost = meter.microseconds_each();
     };
     Log log{LogLevel::error};
     EventWriter events{false};
     const ServerOptions options{.listen = {"127.0.0.1", 0}, .limits = {.load_percent = 100}, .threads = 1};
-    Server server{std::make_shared<GameRules<Trivial>>(Trivial::Content{on_step}), options, log, events};
+    Server server{std::make_shared<GameRules<HookedGame>>(HookedGame::Content{on_step}), options, log, events};
     auto crowd = std::async(std::launch::async, [&] {
-        LoadResult result = run_load(GameRules<Trivial>{}, {.server = {"127.0.0.1", server.port()},
-                                                            .clients = relay_clients,
-                                                            .per_match = relay_per_match,
-                                                            .duration = relay_warm_up + relay_measured});
+        LoadResult result = run_load(GameRules<HookedGame>{}, {.server = {"127.0.0.1", server.port()},
+                                                               .clients = relay_clients,
+                                                               .per_match = relay_per_match,
+                                                               .duration = relay_warm_up + relay_measured});
         server.stop();
         return result;
     });
@@ -76,8 +49,9 @@ int main() {
         double (*measure)();
         std::vector<double> costs;
     };
-    std::array<Row, 4> rows{{{"Instep, trivial game", &instep_relay},
-                             {"bare asio loop", &asio_relay},
+    std::array<Row, 5> rows{{{"Instep, trivial game", &instep_relay},
+                             {"asio, reading as data arrives", [] { return asio_relay(Reading::as_data_arrives); }},
+                             {"asio, reading once a tick", [] { return asio_relay(Reading::once_a_tick); }},
                              {"ENet, reading as data arrives", [] { return enet_relay(Reading::as_data_arrives); }},
                              {"ENet, reading once a tick", [] { return enet_relay(Reading::once_a_tick); }}}};
     for (int round = 0; round < 3; ++round) {

@@ -14,6 +14,7 @@
 #include <instep/sim/game_rules.hpp>
 
 #include "support/catch.hpp"
+#include "support/hooked_game.hpp"
 #include "support/scratch_folder.hpp"
 
 using namespace instep;
@@ -21,52 +22,26 @@ using namespace std::chrono_literals;
 
 namespace {
 
-/// Its content is a hook, by which a test makes the server's copy of the game misbehave.
-struct Counting {
-    static constexpr std::string_view name = "counting";
-    static constexpr int version = 1;
-    using Input = Keys<Key::space>;
+using test::HookedGame;
+using HookedStep = Step<HookedGame::Input>;
 
-    struct Content {
-        std::function<void(Tick tick)> on_step;
-
-        template <class Archive>
-        void serialize(Archive& /*archive*/) {}
-    };
-    static Content load_content() { return {}; }
-
-    std::uint32_t taps = 0;
-
-    void step(Step<Input>& step, const Content& content) {
-        for (const auto& player : step.players()) taps += player.key(Key::space) == KeyState::tap ? 1U : 0U;
-        if (content.on_step) content.on_step(step.tick());
-    }
-
-    [[nodiscard]] bool at_break() const { return false; }
-
-    template <class Archive>
-    void serialize(Archive& archive) {
-        archive(CEREAL_NVP(taps));
-    }
-};
-
-struct Drifting : Counting {
-    void step(Step<Input>& step, const Content& content) {
-        Counting::step(step, content);
+struct Drifting : HookedGame {
+    void step(HookedStep& step, const Content& content) {
+        HookedGame::step(step, content);
         ++taps;
     }
 };
 
 class RunningServer {
 public:
-    explicit RunningServer(ServerOptions options, Counting::Content content = {})
-        : server_{std::make_shared<GameRules<Counting>>(std::move(content)), on_any_port(std::move(options)), log_,
+    explicit RunningServer(ServerOptions options, HookedGame::Content content = {})
+        : server_{std::make_shared<GameRules<HookedGame>>(std::move(content)), on_any_port(std::move(options)), log_,
                   events_} {}
 
     ~RunningServer() { server_.stop(); }
 
     /// Plays until the matches end.
-    template <class Game = Counting>
+    template <class Game = HookedGame>
     [[nodiscard]] std::future<LoadResult> play(LoadOptions load) const {
         load.server.port = server_.port();
         return std::async(std::launch::async, [load] { return run_load(GameRules<Game>{}, load); });
@@ -103,8 +78,8 @@ std::vector<Tick> last_ticks_in(const std::filesystem::path& folder) {
 TEST_CASE("a game that throws ends its own match, and the replay is kept") {
     const test::ScratchFolder folder;
     std::atomic<bool> has_thrown = false;
-    const auto throw_once = [&](Tick tick) {
-        if (tick == 30 && !has_thrown.exchange(true)) throw std::logic_error{"broken on purpose"};
+    const auto throw_once = [&](const HookedStep& step) {
+        if (step.tick() == 30 && !has_thrown.exchange(true)) throw std::logic_error{"broken on purpose"};
     };
     RunningServer server{{.match = {.players = 2, .ticks = 60}, .storage = {.replays = folder.path()}}, {throw_once}};
     CHECK(server.play({.clients = 4, .per_match = 2, .duration = 90s}).get().failures == 0);
@@ -122,7 +97,7 @@ TEST_CASE("a match plays from start to end while another is stuck in one tick") 
     std::promise<void> stuck;
     std::promise<void> release;
     std::atomic<bool> has_stuck = false;
-    const auto stick_once = [&](Tick) {
+    const auto stick_once = [&](const HookedStep&) {
         if (has_stuck.exchange(true)) return;
         stuck.set_value();
         release.get_future().wait();
@@ -139,8 +114,8 @@ TEST_CASE("a match plays from start to end while another is stuck in one tick") 
 
 TEST_CASE("a drain ends a match that has no break after the grace period, and starts no other") {
     std::promise<void> playing;
-    const auto tell = [&](Tick tick) {
-        if (tick == 5) playing.set_value();
+    const auto tell = [&](const HookedStep& step) {
+        if (step.tick() == 5) playing.set_value();
     };
     RunningServer server{{.drain_limit = 2s}, {tell}};
     auto running = server.play({.clients = 1, .duration = 90s});

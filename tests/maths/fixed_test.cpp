@@ -7,16 +7,13 @@
 #include "support/maths_digest.hpp"
 
 using namespace instep;
+using test::raw;
 using namespace std::chrono_literals;
 
 namespace {
 
 constexpr Fixed lowest = Fixed::lowest();
 constexpr Fixed highest = Fixed::highest();
-
-constexpr Fixed raw(std::int32_t units) {
-    return Fixed::from_raw(units);
-}
 
 template <class T>
 concept MixesWithFixed = requires(Fixed x, T other) { x* other; } || requires(T other) { Fixed{other}; };

@@ -7,16 +7,13 @@
 #include "support/maths_digest.hpp"
 
 using namespace instep;
+using test::raw;
 
 namespace {
 
 using Real = long double;
 constexpr Real real_pi = std::numbers::pi_v<Real>;
 constexpr int trials = 100'000;
-
-constexpr Fixed raw(std::int32_t units) {
-    return Fixed::from_raw(units);
-}
 
 Real real(Fixed x) {
     return x.to_double();

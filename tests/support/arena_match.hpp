@@ -9,6 +9,8 @@
 
 namespace instep::test {
 
+inline constexpr Tick second = default_tick_rate;
+
 /// Arena without a network: bots and scripted players go straight into turns.
 class ArenaMatch {
 public:

@@ -14,6 +14,10 @@
 
 namespace instep::test {
 
+constexpr Fixed raw(std::int32_t units) {
+    return Fixed::from_raw(units);
+}
+
 /// Of any magnitude, with the ends of the range, zero and one unit each about once in fifty.
 inline Fixed any_fixed(Rng& rng) {
     constexpr std::array edges{Fixed::lowest(), Fixed::highest(), 0_fx, Fixed::from_raw(1), Fixed::from_raw(-1)};

@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <array>
 #include <optional>
 #include <utility>
 
@@ -5,14 +7,14 @@
 
 #include <instep/common/clock.hpp>
 
-#include "socket.hpp"
+#include "receiver.hpp"
 
 namespace instep {
 namespace {
 
-/// A tick's message is a few bytes and a snapshot is megabytes, so the buffer starts small and doubles when it fills.
-constexpr std::size_t min_read_bytes = 512;
-constexpr std::size_t max_read_bytes = std::size_t{64} << 10U;
+constexpr std::size_t max_read_bytes = std::size_t{32} << 10U;
+/// A peer is steady once something has arrived before each of this many polls in a row.
+constexpr int polls_until_steady = 16;
 
 void tune(Socket& socket) {
     asio::error_code ignored;  // These fail only if the peer has already gone, which the first read will report.
@@ -45,7 +47,14 @@ public:
 
     void start(Handlers handlers) {
         handlers_ = std::move(handlers);
-        read();
+        await_bytes();
+    }
+
+    void poll() {
+        if (abandoned_) return;
+        if (receiver_.lets_few_bytes_wait()) read();
+        steady_polls_ = std::exchange(has_heard_, false) ? std::min(steady_polls_ + 1, polls_until_steady) : 0;
+        receiver_.let_few_bytes_wait(steady_polls_ == polls_until_steady);
     }
 
     void send(ByteView bytes) {
@@ -66,7 +75,7 @@ public:
         deadline_.emplace(strand_, [this] { abort(); });
         deadline_->set(local_now() + linger);
         if (writing_.empty()) end_sending();
-        if (!reading_) read();
+        if (!reading_) await_bytes();
     }
 
     void abort() {
@@ -93,26 +102,34 @@ private:
         std::function<void(TcpConnection)> adopt;
     };
 
-    void read() {
+    void await_bytes() {
         reading_ = true;
-        socket_.async_read_some(asio::buffer(buffer_),
-                                on(strand_, [self = shared_from_this()](asio::error_code error, std::size_t size) {
-                                    self->on_read(error, size);
-                                }));
+        socket_.async_wait(Socket::wait_read, on(strand_, [self = shared_from_this()](asio::error_code /*error*/) {
+                               self->on_readable();
+                           }));
     }
 
-    void on_read(asio::error_code error, std::size_t size) {
+    void on_readable() {
+        read();
+        if (!socket_.is_open()) return;
+        if (!move_) return await_bytes();
+        reading_ = false;
+        if (writing_.empty()) move();
+    }
+
+    void read() {
+        // On the stack, where it is in the cache whichever connection reads.
+        std::array<std::byte, max_read_bytes> buffer;  // NOLINT(*-member-init): written first
+        const auto [size, arrived, error] = receiver_.receive(buffer);
+        if (error == asio::error::would_block) return;
         if (error) {
             const bool tell = !abandoned_;
             abort();
             if (tell) handlers_.on_closed(error == asio::error::eof ? "closed by the peer" : error.message());
             return;
         }
-        if (!abandoned_) handlers_.on_bytes(ByteView{buffer_}.first(size), local_now());
-        if (size == buffer_.size() && size < max_read_bytes) buffer_.resize(2 * size);
-        if (!move_) return read();
-        reading_ = false;
-        if (writing_.empty()) move();
+        has_heard_ = true;
+        if (!abandoned_) handlers_.on_bytes(ByteView{buffer}.first(size), arrived);
     }
 
     void write() {
@@ -149,7 +166,10 @@ private:
     Bytes queued_;
     Strand strand_;
     Socket socket_;
-    Bytes buffer_ = Bytes(min_read_bytes);
+    Receiver receiver_{socket_};
+    int steady_polls_ = 0;
+    /// Since the last poll.
+    bool has_heard_ = false;
     bool reading_ = false;
     /// The owner wants no more calls.
     bool abandoned_ = false;
@@ -176,6 +196,10 @@ TcpConnection::~TcpConnection() {
 
 void TcpConnection::start(Handlers handlers) {
     state_->start(std::move(handlers));
+}
+
+void TcpConnection::poll() {
+    state_->poll();
 }
 
 void TcpConnection::send(ByteView bytes) {

@@ -48,8 +48,8 @@ void Feed::restart(StartingPoint start) {
 bool Feed::send_turns(const History& history, Tick until, std::uint64_t consumed, ServerTime now, bool must_send) {
     if (last_tick_sent_ >= until && must_send) send_pulse(now, std::nullopt);
     for (int count = 0; count < max_turns_at_once && last_tick_sent_ < until; ++count) {
-        const SealedTurn* sealed = history.turn_at(last_tick_sent_ + 1);
-        if (sealed == nullptr) return false;
+        const std::optional<HeldTurn> sealed = history.turn_at(last_tick_sent_ + 1);
+        if (!sealed) return false;
         const bool is_newest = ++last_tick_sent_ == until;
         const std::uint64_t newly_consumed = is_newest ? consumed - std::exchange(consumed_reported_, consumed) : 0;
         send_pulse(now, TurnUpdate{newly_consumed, static_cast<std::uint32_t>(sealed->hash), sealed->turn});

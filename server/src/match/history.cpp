@@ -16,7 +16,10 @@ constexpr std::size_t max_kept_snapshot_bytes = std::size_t{32} << 20U;
 
 }  // namespace
 
-History::History(const AnySimulation& simulation, Tick delay) : tick_rate_{simulation.tick_rate()}, delay_{delay} {
+History::History(const AnySimulation& simulation, Tick delay)
+    : tick_rate_{simulation.tick_rate()},
+      checkpoint_interval_{seconds_between_checkpoints * tick_rate_},
+      delay_{delay} {
     save(simulation);
     checkpoints_.push_back({tick_, copy_snapshot()});
 }
@@ -24,16 +27,15 @@ History::History(const AnySimulation& simulation, Tick delay) : tick_rate_{simul
 void History::add(const AnySimulation& simulation, ByteView turn) {
     save(simulation);
     ++tick_;
-    SealedTurn& sealed = turns_.push();
-    sealed.turn.assign(turn.begin(), turn.end());
-    sealed.hash = hash_;
+    Checkpoint& last = checkpoints_.back();
+    append(last.turns, turn);
+    last.ends.push_back({last.turns.size(), hash_});
 
-    if (tick_ - checkpoints_.back().tick == seconds_between_checkpoints * tick_rate_) {
+    if (tick_ - last.tick == checkpoint_interval_) {
+        last.turns.shrink_to_fit();
+        last.ends.shrink_to_fit();
         checkpoints_.push_back({tick_, copy_snapshot()});
-        while (checkpoints_[1].tick <= tick_ - delay_ - seconds_kept * tick_rate_) {
-            turns_.pop(static_cast<std::size_t>(checkpoints_[1].tick - checkpoints_[0].tick));
-            checkpoints_.pop_front();
-        }
+        while (checkpoints_[1].tick <= tick_ - delay_ - seconds_kept * tick_rate_) checkpoints_.pop_front();
     }
     if (recent_ && tick_ - recent_->tick > tick_rate_ / 4 && is_done(recent_->state)) recent_.reset();
 }
@@ -57,9 +59,13 @@ std::shared_ptr<const Bytes> History::copy_snapshot() const {
     return std::make_shared<const Bytes>(snapshot().begin(), snapshot().end());
 }
 
-const SealedTurn* History::turn_at(Tick tick) const {
-    const Tick first = checkpoints_.front().tick + 1;
-    return tick < first || tick > tick_ ? nullptr : &turns_[static_cast<std::size_t>(tick - first)];
+std::optional<HeldTurn> History::turn_at(Tick tick) const {
+    const Tick oldest = checkpoints_.front().tick;
+    if (tick <= oldest || tick > tick_) return std::nullopt;
+    const Checkpoint& before = checkpoints_[static_cast<std::size_t>((tick - oldest - 1) / checkpoint_interval_)];
+    const auto index = static_cast<std::size_t>(tick - before.tick - 1);
+    const std::size_t begin = index == 0 ? 0 : before.ends[index - 1].end;
+    return HeldTurn{ByteView{before.turns}.first(before.ends[index].end).subspan(begin), before.ends[index].hash};
 }
 
 ByteView History::snapshot_at(Tick tick) const {
@@ -71,7 +77,10 @@ std::optional<Recording> History::recording_up_to(Tick tick, const MatchHeader& 
     const Checkpoint& oldest = checkpoints_.front();
     if (tick < oldest.tick || tick > tick_) return std::nullopt;
     Recording recording{header, oldest.tick, *oldest.snapshot};
-    for (Tick next = oldest.tick + 1; next <= tick; ++next) recording.turns.push_back(*turn_at(next));
+    for (Tick next = oldest.tick + 1; next <= tick; ++next) {
+        const auto [turn, hash] = turn_at(next).value();
+        recording.turns.push_back({{turn.begin(), turn.end()}, hash});
+    }
     return recording;
 }
 

@@ -4,6 +4,7 @@
 #include <future>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include <instep/common/recording.hpp>
 #include <instep/common/ring.hpp>
@@ -15,6 +16,12 @@ namespace instep {
 struct StartingPoint {
     Tick tick = 0;
     std::shared_future<PackedState> state;
+};
+
+/// A sealed turn, whose bytes last until the history next changes.
+struct HeldTurn {
+    ByteView turn;
+    std::uint64_t hash = 0;
 };
 
 /// The recent past of a match, for newcomers, delayed spectators and desyncs: every turn since a checkpoint some
@@ -30,8 +37,8 @@ public:
     [[nodiscard]] ByteView snapshot() const { return snapshots_[snapshots_.size() - 1]; }
     [[nodiscard]] std::uint64_t hash() const { return hash_; }
 
-    /// Null if it is no longer held.
-    [[nodiscard]] const SealedTurn* turn_at(Tick tick) const;
+    /// Empty if it is no longer held.
+    [[nodiscard]] std::optional<HeldTurn> turn_at(Tick tick) const;
     /// Empty if it is no longer held.
     [[nodiscard]] ByteView snapshot_at(Tick tick) const;
     /// From the oldest checkpoint up to `tick`, unless `tick` is older than that.
@@ -43,22 +50,30 @@ public:
     [[nodiscard]] StartingPoint delayed_start(JobRunner& jobs);
 
 private:
+    struct TurnEnd {
+        std::size_t end = 0;
+        std::uint64_t hash = 0;
+    };
+
     struct Checkpoint {
         Tick tick = 0;
         std::shared_ptr<const Bytes> snapshot;
         std::shared_future<PackedState> packed;
+        /// Those from here to the next checkpoint, end to end.
+        Bytes turns;
+        std::vector<TurnEnd> ends;
     };
 
     void save(const AnySimulation& simulation);
     [[nodiscard]] std::shared_ptr<const Bytes> copy_snapshot() const;
 
     int tick_rate_;
+    /// In ticks, as is the delay.
+    Tick checkpoint_interval_;
     Tick delay_;
     Tick tick_ = 0;
     std::uint64_t hash_ = 0;
     std::deque<Checkpoint> checkpoints_;
-    /// Those after the oldest checkpoint.
-    Ring<SealedTurn> turns_;
     /// The last is that of `tick_`.
     Ring<Bytes> snapshots_;
     std::size_t snapshot_bytes_ = 0;

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <tuple>
-#include <unordered_map>
 #include <utility>
 #include <variant>
+
+#include <boost/container/flat_map.hpp>
 
 #include "peer.hpp"
 #include "table.hpp"
@@ -41,7 +42,11 @@ public:
     }
 
     void closed(ConnectionId connection) {
-        if (auto owner = owners_.extract(connection)) owner.mapped()->closed(connection);
+        const auto owner = owners_.find(connection);
+        if (owner == owners_.end()) return;
+        Peer& peer = *owner->second;
+        owners_.erase(owner);
+        peer.closed(connection);
     }
 
     void advance(LocalTime now) {
@@ -117,7 +122,7 @@ private:
         table.host.close(connection);
     }
 
-    std::unordered_map<ConnectionId, Peer*> owners_;
+    boost::container::flat_map<ConnectionId, Peer*> owners_;
     LocalTime next_beat_;
     bool owes_pulses_ = false;
     /// When clients that have not said goodbye after the last turn are cut off.
@@ -133,8 +138,8 @@ void Match::admit(ConnectionId connection, const Admission& admission, LocalTime
     core_->admit(connection, admission, now);
 }
 
-void Match::receive(ConnectionId connection, ByteView bytes, LocalTime now) {
-    core_->receive(connection, bytes, now);
+void Match::receive(ConnectionId connection, ByteView bytes, LocalTime arrived) {
+    core_->receive(connection, bytes, std::max(arrived, core_->table.created));
 }
 
 void Match::closed(ConnectionId connection) {

@@ -21,8 +21,8 @@ public:
     static constexpr Duration linger = std::chrono::seconds{2};
 
     struct Handlers {
-        /// Any slice of the stream, valid during the call, and when it was read.
-        std::function<void(ByteView bytes, LocalTime now)> on_bytes;
+        /// Any slice of the stream, valid during the call, and when its last byte arrived.
+        std::function<void(ByteView bytes, LocalTime arrived)> on_bytes;
         /// The peer closed the stream, or it broke. Nothing follows.
         std::function<void(const std::string& reason)> on_closed;
         /// Optional. `unsent` has fallen back to zero.
@@ -41,6 +41,11 @@ public:
 
     /// Starts reading. Call it once, and once more after each `hand_over`.
     void start(Handlers handlers);
+
+    /// For an owner that acts only on a beat: call it just before each. On Linux, a peer that has been sending
+    /// something for every beat is then read here and wakes no thread in between. One that skips a beat is read as its
+    /// bytes arrive again, so that each message keeps a time of its own. This alone may call the handlers from inside.
+    void poll();
 
     /// Writes at once, in one system call, and queues whatever the kernel has no room for. The caller bounds `unsent`.
     void send(ByteView bytes);

@@ -107,8 +107,9 @@ public:
 
     /// Takes the connection over, or refuses and closes it.
     void admit(ConnectionId connection, const Admission& admission, LocalTime now);
-    /// Any slice of a connection's bytes, with the time at which it arrived.
-    void receive(ConnectionId connection, ByteView bytes, LocalTime now);
+    /// Any slice of a connection's bytes, with the time at which it arrived. That may be before the time of other
+    /// calls. Neither this nor `closed` changes the deadline.
+    void receive(ConnectionId connection, ByteView bytes, LocalTime arrived);
     void closed(ConnectionId connection);
 
     /// Seals and simulates the turn that is due, if any, and enforces the time limits.

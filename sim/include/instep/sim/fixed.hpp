@@ -111,8 +111,13 @@ Fixed operator/(Fixed, std::floating_point auto) = delete;
     return Fixed::saturate(from.raw() + Fixed::round_shift(span * t.raw(), Fixed::fraction_bits));
 }
 
+/// Enough to tell any two values apart.
+inline constexpr int max_fixed_decimals = 5;
+
 /// The shortest decimal that `parse_fixed` turns back into `value`.
 [[nodiscard]] std::string to_string(Fixed value);
+/// Rounded to that many decimals, from 0 to `max_fixed_decimals`.
+[[nodiscard]] std::string to_string(Fixed value, int decimals);
 std::ostream& operator<<(std::ostream& out, Fixed value);
 
 /// The Fixed nearest to a plain decimal such as "-12.5", in any locale. Empty if the text is anything else, or is out

@@ -1,11 +1,13 @@
 #include <algorithm>
 #include <deque>
+#include <optional>
 #include <thread>
 
 #include <asio/io_context.hpp>
 #include <asio/ip/tcp.hpp>
 #include <asio/steady_timer.hpp>
 
+#include "io/receiver.hpp"
 #include "relay.hpp"
 #include "stagger.hpp"
 
@@ -15,7 +17,7 @@ namespace {
 using asio::ip::tcp;
 
 struct End {
-    tcp::socket socket;
+    Socket socket;
 
     void write() {
         asio::error_code ignored;
@@ -24,7 +26,10 @@ struct End {
 
     void poll() {
         asio::error_code ignored;
-        socket.read_some(asio::buffer(inbox), ignored);
+        if (stamped)
+            static_cast<void>(stamped->receive(inbox));
+        else
+            socket.read_some(asio::buffer(inbox), ignored);
     }
 
     void read(bool answers) {
@@ -35,7 +40,8 @@ struct End {
         });
     }
 
-    std::array<char, 512> inbox{};
+    std::optional<Receiver> stamped{};
+    std::array<std::byte, 512> inbox{};
 };
 
 struct Group {
@@ -46,7 +52,7 @@ struct Group {
     void tick(RelayMeter& meter, asio::io_context& context) {
         timer.async_wait([&](asio::error_code) {
             if (!meter.add(members.size())) return context.stop();
-            if (reading == Reading::once_a_tick) std::ranges::for_each(members, &End::poll);
+            if (reading != Reading::as_data_arrives) std::ranges::for_each(members, &End::poll);
             std::ranges::for_each(members, &End::write);
             timer.expires_at(timer.expiry() + relay_period);
             tick(meter, context);
@@ -63,14 +69,15 @@ double asio_relay(Reading reading) {
     std::deque<End> ends;
     std::deque<Group> groups;
     for (std::size_t index = 0; index < relay_clients; ++index) {
-        End& client = ends.emplace_back(End{tcp::socket{clients}});
+        End& client = ends.emplace_back(End{Socket{clients}});
         client.socket.connect(acceptor.local_endpoint());
-        End& accepted = ends.emplace_back(End{acceptor.accept()});
+        End& accepted = ends.emplace_back(End{acceptor.accept(server.get_executor())});
         for (End* end : {&client, &accepted}) {
             end->socket.set_option(tcp::no_delay{true});
             end->socket.non_blocking(true);
         }
         client.read(true);
+        if (reading == Reading::once_a_tick_with_stamps) accepted.stamped.emplace(accepted.socket);
         if (reading == Reading::as_data_arrives) {
             accepted.read(false);
         } else {

@@ -49,9 +49,9 @@ private:
 /// The whole server, with a game that does next to nothing.
 double instep_relay();
 
-enum class Reading { as_data_arrives, once_a_tick };
+enum class Reading { as_data_arrives, once_a_tick, once_a_tick_with_stamps };
 
-/// Matches staggered as Instep's are. Reading once a tick, it makes the same reads and writes as Instep too.
+/// Matches staggered as Instep's are. With stamps, it makes the same reads and writes as Instep too.
 double asio_relay(Reading reading);
 /// Reliable packets, to all clients at one instant, which suits ENet best.
 double enet_relay(Reading reading);

@@ -49,11 +49,13 @@ int main() {
         double (*measure)();
         std::vector<double> costs;
     };
-    std::array<Row, 5> rows{{{"Instep, trivial game", &instep_relay},
-                             {"asio, reading as data arrives", [] { return asio_relay(Reading::as_data_arrives); }},
-                             {"asio, reading once a tick", [] { return asio_relay(Reading::once_a_tick); }},
-                             {"ENet, reading as data arrives", [] { return enet_relay(Reading::as_data_arrives); }},
-                             {"ENet, reading once a tick", [] { return enet_relay(Reading::once_a_tick); }}}};
+    std::array<Row, 6> rows{
+        {{"Instep, trivial game", &instep_relay},
+         {"asio, the same reads and writes", [] { return asio_relay(Reading::once_a_tick_with_stamps); }},
+         {"asio, reading as data arrives", [] { return asio_relay(Reading::as_data_arrives); }},
+         {"asio, once a tick, no stamps", [] { return asio_relay(Reading::once_a_tick); }},
+         {"ENet, reading as data arrives", [] { return enet_relay(Reading::as_data_arrives); }},
+         {"ENet, reading once a tick", [] { return enet_relay(Reading::once_a_tick); }}}};
     for (int round = 0; round < 3; ++round) {
         for (Row& row : rows) row.costs.push_back(row.measure());
     }
@@ -61,7 +63,7 @@ int main() {
                 relay_rate);
     for (Row& row : rows) {
         std::ranges::sort(row.costs);
-        std::printf("  %-30s %6.2f us (%.2f to %.2f)   Instep takes %.2f times that\n", row.name, row.costs[1],
+        std::printf("  %-32s %6.2f us (%.2f to %.2f)   Instep takes %.2f times that\n", row.name, row.costs[1],
                     row.costs[0], row.costs[2], rows[0].costs[1] / row.costs[1]);
     }
 }

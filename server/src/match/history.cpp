@@ -48,6 +48,12 @@ void History::save(const AnySimulation& simulation) {
         buffer = std::move(snapshots_.front());
         snapshots_.pop();
     }
+    // A buffer that grew by itself would double, and there are many of them.
+    if (const std::size_t expected = snapshots_.empty() ? 0 : snapshot().size();
+        buffer.capacity() < expected + expected / 16) {
+        buffer = Bytes{};
+        buffer.reserve(expected + expected / 8);
+    }
     simulation.save(buffer);
     if (buffer.size() > max_snapshot_bytes) throw Error{"the state is larger than 256 MiB"};
     hash_ = hash_bytes(buffer);

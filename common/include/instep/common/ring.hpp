@@ -29,8 +29,8 @@ public:
 
     void pop(std::size_t count = 1) {
         assert(count <= size_);
-        first_ += count;
         size_ -= count;
+        first_ = size_ == 0 ? 0 : first_ + count;  // A queue that keeps emptying stays in one cache line.
     }
 
     void clear() { size_ = 0; }

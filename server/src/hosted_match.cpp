@@ -77,6 +77,7 @@ void HostedMatch::poll_connections() {
 }
 
 void HostedMatch::tick() {
+    match_->prefetch();
     poll_connections();
     const MatchStatus& status = match_->status();
     const Tick tick_before = status.tick;

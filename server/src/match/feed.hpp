@@ -42,6 +42,12 @@ public:
     /// Unacknowledged bytes, less what a snapshot is allowed.
     [[nodiscard]] std::uint64_t backlog() const;
 
+    void prefetch() const {
+        link_.prefetch();
+        down_.prefetch();
+        prefetch_at(pulse_.arrivals.data(), unreported_arrivals_.spare(), last_input_.data());
+    }
+
 private:
     void send_pulse(ServerTime now, std::optional<TurnUpdate> update);
 

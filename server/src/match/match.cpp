@@ -146,6 +146,11 @@ void Match::closed(ConnectionId connection) {
     core_->closed(connection);
 }
 
+void Match::prefetch() const {
+    for (const auto& peer : core_->peers) prefetch_whole(*peer);
+    for (const auto& peer : core_->peers) peer->prefetch();
+}
+
 void Match::advance(LocalTime now) {
     core_->advance(now);
 }

@@ -171,6 +171,12 @@ void Peer::expel(const Refusal& refusal) {
     leave();
 }
 
+void Peer::prefetch() const {
+    if (!feed_) return;
+    feed_->prefetch();
+    if (info_.seat) table_.seats.inputs(*info_.seat).prefetch();
+}
+
 void Peer::drop(const Refusal& refusal) {
     table_.host.on_refusal(info_, refusal);
     if (feed_) {

@@ -38,6 +38,8 @@ public:
     /// Tells the client why, and gives up its seat.
     void expel(const Refusal& refusal);
 
+    void prefetch() const;
+
 private:
     void open_feed();
     void restart_feed();

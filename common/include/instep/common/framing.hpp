@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 
+#include <instep/common/prefetch.hpp>
 #include <instep/sim/bytes.hpp>
 
 /// A frame is a varint of (body size * 4 + kind), then the body. That is one byte for a body of up to 31.
@@ -38,6 +39,8 @@ public:
 
     /// What was fed and is not part of a frame returned so far.
     [[nodiscard]] ByteView unread() const { return ByteView{buffer_}.subspan(read_); }
+
+    void prefetch() const { prefetch_at(buffer_.data()); }
 
 private:
     std::size_t max_body_bytes_;

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <instep/common/prefetch.hpp>
 #include <instep/common/ring.hpp>
 #include <instep/sim/rules.hpp>
 
@@ -38,6 +39,11 @@ public:
 
     /// Adds `input` to `turn`, unless it is what the simulation would guess anyway.
     void add_if_news(const AnySimulation& simulation, Seat seat, ByteView input, Bytes& turn);
+
+    void prefetch() const {
+        prefetch_at(guess_.data());
+        if (const Entry* next = entries_.spare()) prefetch_at(next->input.data());
+    }
 
 private:
     const Rules* rules_;

@@ -58,6 +58,12 @@ public:
     [[nodiscard]] std::uint64_t sent() const { return kept_from_ + kept_.size(); }
     [[nodiscard]] std::uint64_t acknowledged() const { return acknowledged_; }
 
+    void prefetch() const {
+        for (const Lane& lane : lanes_) prefetch_whole(lane);
+        prefetch_at(kept_.data() + kept_.size());
+        frames_.prefetch();
+    }
+
 private:
     struct Lane {
         ConnectionId connection = 0;

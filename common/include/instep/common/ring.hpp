@@ -35,6 +35,9 @@ public:
 
     void clear() { size_ = 0; }
 
+    /// The element that the next `push` will give, or null if it has yet to be made.
+    [[nodiscard]] const T* spare() const { return size_ < slots_.size() ? &slots_[(first_ + size_) & mask_] : nullptr; }
+
 private:
     [[nodiscard]] std::size_t slot_of(std::size_t index) const {
         assert(index < size_);

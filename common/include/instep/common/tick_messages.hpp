@@ -43,6 +43,8 @@ public:
     [[nodiscard]] Frame write(const ServerPulse& pulse);
     void read(const Frame& frame, ServerPulse& pulse);
 
+    void prefetch() const { prefetch_at(body_.data()); }
+
 private:
     std::int64_t period_us_;
     std::int64_t last_sent_us_ = 0;

@@ -112,6 +112,9 @@ public:
     void receive(ConnectionId connection, ByteView bytes, LocalTime arrived);
     void closed(ConnectionId connection);
 
+    /// Optional. Warms the cache, for a host that is about to `receive` from every connection.
+    void prefetch() const;
+
     /// Seals and simulates the turn that is due, if any, and enforces the time limits.
     void advance(LocalTime now);
     /// Stamps and sends what is new. It is apart from `advance` so that `now` can be read after the game's step.

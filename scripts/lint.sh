@@ -17,13 +17,13 @@ matching() {
     grep -E "$1" <<<"$files" || true
 }
 
-# tidy SOURCES BUILD [COMPILER OPTION...]
+# tidy SOURCES PRESET [COMPILER OPTION...]
 # A source that the build does not compile, such as an example's, takes the flags of the most similar one that it does.
 tidy() {
     local options=(-Wno-error -Wno-unknown-warning-option -fno-caret-diagnostics "${@:3}")
     [[ -n $1 ]] || return 0
-    cmake --preset "$2" --log-level=WARNING >/dev/null &&
-        xargs -n 1 -P "${JOBS:-$(nproc)}" clang-tidy-16 -p "build/$2" --quiet "${options[@]/#/--extra-arg=}" <<<"$1"
+    cmake --preset "$2" -B "build/lint/$2" -DINSTEP_UNITY_BUILD=OFF --log-level=WARNING >/dev/null &&
+        xargs -n 1 -P "${JOBS:-$(nproc)}" clang-tidy-16 -p "build/lint/$2" --quiet "${options[@]/#/--extra-arg=}" <<<"$1"
 }
 
 every_library=()

@@ -22,4 +22,10 @@ std::string json_object(const Fields& fields) {
     return object + '}';
 }
 
+RawJson json_array(const std::vector<std::string>& elements) {
+    std::string text;
+    for (const std::string& element : elements) text.append(text.empty() ? "" : ",").append(element);
+    return {'[' + text + ']'};
+}
+
 }  // namespace instep

@@ -9,14 +9,6 @@ namespace {
 
 constexpr std::int64_t day_in_seconds = 86'400;
 
-std::string with_default(const std::string& help, auto value) {
-    return help + " (default " + std::to_string(value) + ")";
-}
-
-std::string with_default(const std::string& help, Duration value) {
-    return with_default(help, value / std::chrono::seconds{1});
-}
-
 void declare_matches(OptionGroup group, const Rules& rules, ServerOptions& server) {
     MatchOptions& match = server.match;
     group.number<std::size_t>("--players", 1, max_seats, "Start a match once this many have joined (default 1)",

@@ -4,14 +4,6 @@
 #include <instep/common/value_json.hpp>
 
 namespace instep {
-namespace {
-
-/// A spectator's is null.
-Field seat_field(std::optional<Seat> seat) {
-    return seat ? Field{"seat", *seat} : Field{"seat", RawJson{"null"}};
-}
-
-}  // namespace
 
 void MatchReporter::report_counts(const Match& match) {
     const MatchStatus& status = match.status();
@@ -111,7 +103,7 @@ void MatchReporter::on_desync(const DesyncNotice& notice, const std::shared_ptr<
     const FieldDifference first = notice.diff.fields.empty() ? FieldDifference{} : notice.diff.fields.front();
     Fields fields{{"match", name_},
                   {"tick", notice.tick},
-                  seat_field(notice.seat),
+                  {"seat", notice.seat},
                   {"field", first.path},
                   {"server", first.left},
                   {"client", first.right},
@@ -128,7 +120,7 @@ void MatchReporter::on_desync(const DesyncNotice& notice, const std::shared_ptr<
 }
 
 Fields MatchReporter::describe(const ClientInfo& client) const {
-    return {{"match", name_}, seat_field(client.seat), {"name", client.name}};
+    return {{"match", name_}, {"seat", client.seat}, {"name", client.name}};
 }
 
 void MatchReporter::announce(std::string_view event, const Fields& fields) {

@@ -12,10 +12,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-double in_seconds(Duration duration) {
-    return std::chrono::duration<double>{duration}.count();
-}
-
 /// Prometheus' text format. No label holds anything that a client chose.
 class Exposition {
 public:
@@ -108,18 +104,17 @@ std::string Metrics::prometheus_text(std::size_t connections, bool draining) con
 }
 
 std::string Metrics::matches_json() const {
-    std::string list;
+    std::vector<std::string> list;
     for (const auto& [name, match] : matches()) {
-        if (!list.empty()) list += ",\n";
-        list += json_object({{"match", name},
-                             {"started", match.started},
-                             {"tick", match.tick},
-                             {"players", match.players},
-                             {"reserved", match.reserved},
-                             {"spectators", match.spectators},
-                             {"desyncs", match.desyncs}});
+        list.push_back(json_object({{"match", name},
+                                    {"started", match.started},
+                                    {"tick", match.tick},
+                                    {"players", match.players},
+                                    {"reserved", match.reserved},
+                                    {"spectators", match.spectators},
+                                    {"desyncs", match.desyncs}}));
     }
-    return "[" + list + "]\n";
+    return json_array(list).text + '\n';
 }
 
 }  // namespace instep

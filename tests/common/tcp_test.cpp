@@ -100,6 +100,52 @@ TEST_CASE("a connection that is handed over loses nothing") {
     CHECK(text_of(pair.received) == "2");
 }
 
+#ifdef __linux__
+TEST_CASE("a steady peer's bytes wait for the poll and keep their time, until it skips a beat") {
+    struct Beat {
+        LocalTime sent;
+        LocalTime arrived{};
+        /// `never` if the bytes did not wait for one.
+        LocalTime polled = never;
+    };
+    std::vector<Beat> beats;
+    LocalTime poll_began = never;
+    bool has_skipped = false;
+    Loopback pair;
+    std::optional<Timer> timer;
+
+    const auto on_bytes = [&](ByteView, LocalTime arrived) {
+        beats.back().arrived = arrived;
+        beats.back().polled = poll_began;
+        if (has_skipped || beats.size() >= 1000) pair.server = {};
+    };
+    const auto on_beat = [&] {
+        poll_began = local_now();
+        if (pair.server) pair.server.poll();
+        poll_began = never;
+        if (!pair.server) return;
+        if (!beats.empty() && beats.back().polled != never) {
+            has_skipped = true;
+            pair.server.poll();
+        }
+        beats.push_back({local_now()});
+        pair.client.send(bytes_of("!"));
+        timer->set(local_now() + 5ms);
+    };
+    pair.run([&] {
+        pair.server.start({.on_bytes = on_bytes});
+        timer.emplace(pair.strand, on_beat).set(local_now());
+    });
+
+    REQUIRE(has_skipped);
+    const Beat& steady = beats[beats.size() - 2];
+    CHECK(steady.sent <= steady.arrived);
+    CHECK(steady.arrived < steady.polled);
+    CHECK(beats.front().polled == never);
+    CHECK(beats.back().polled == never);
+}
+#endif
+
 TEST_CASE("a taken port is an error, and so is dialling a closed one") {
     EventLoop loop;
     const Strand strand{loop};

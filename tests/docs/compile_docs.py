@@ -6,6 +6,7 @@ Comments, which readers do not see, adjust that:
 
     <!-- from PATH -->       the next block is a quotation: it must appear in that file, indentation aside
     <!-- not compiled -->    the next block is meant to be wrong or foreign
+    <!-- windows -->         the next block stands alone, and is compiled with MinGW
     <!-- cpp CODE -->        code to join in at this point, such as an include or a brace; may span lines
 """
 
@@ -14,12 +15,15 @@ import os
 import re
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+NATIVE = (os.environ.get("CXX", "c++"), "-I/usr/include/SDL2")
+MINGW = ("x86_64-w64-mingw32-g++-posix", "-idirafter", "/usr/include")  # For cereal.
 PIECE = re.compile(
     r"<!-- cpp\b(?P<hidden>.*?)-->"
-    r"|(?:<!-- (?:from (?P<source>\S+)|(?P<skipped>not compiled)) -->\s*)?```(?:cpp|c\+\+)\n(?P<shown>.*?)```",
+    r"|(?:<!-- (?:from (?P<source>\S+)|(?P<skipped>not compiled)|(?P<windows>windows)) -->\s*)?```(?:cpp|c\+\+)\n(?P<shown>.*?)```",
     re.DOTALL,
 )
 
@@ -29,7 +33,7 @@ def unindented(code: str) -> str:
 
 
 def extract(page: Path) -> tuple[str, list[str]]:
-    """Return the page's code, with #line marks that point errors at the page, and its misquotations."""
+    """Return the page's code, with #line marks that point errors at the page, and what is wrong with the rest."""
     text = page.read_text(encoding="utf-8")
     pieces, problems = [], []
     for piece in PIECE.finditer(text):
@@ -40,17 +44,21 @@ def extract(page: Path) -> tuple[str, list[str]]:
                 problems.append(f"{page}:{line}: this block is not in {piece['source']}")
         elif not piece["skipped"]:
             code = piece[kind].replace("int main(", f"int main_at_line_{line}(")
-            pieces.append(f'#line {line} "{page.as_posix()}"\n{code}\n')
+            code = f'#line {line} "{page.as_posix()}"\n{code}\n'
+            if not piece["windows"]:
+                pieces.append(code)
+            elif errors := compiler_errors(code, MINGW):
+                problems.append(errors)
     return "".join(pieces), problems
 
 
-def compiler_errors(code: str) -> str:
-    """Return what the compiler ($CXX) says against the code: nothing if it compiles."""
+def compiler_errors(code: str, compiler: Sequence[str] = NATIVE) -> str:
+    """Return what the compiler says against the code: nothing if it compiles."""
     folders = [*ROOT.glob("*/include"), *ROOT.glob("*/*/include"), ROOT / "tests"]
-    command = [os.environ.get("CXX", "c++"), "-std=c++20", "-fsyntax-only", "-w", "-x", "c++", "-"]
+    command = [*compiler, "-std=c++20", "-fsyntax-only", "-w", "-x", "c++", "-"]
     command += [f"-I{folder}" for folder in folders]
-    compiler = subprocess.run(command, input=code, capture_output=True, encoding="utf-8", check=False)
-    return "" if compiler.returncode == 0 else compiler.stderr or f"{command[0]} failed"
+    done = subprocess.run(command, input=code, capture_output=True, encoding="utf-8", check=False)
+    return "" if done.returncode == 0 else done.stderr or f"{command[0]} failed"
 
 
 def main() -> int:

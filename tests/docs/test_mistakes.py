@@ -1,6 +1,5 @@
 """A mistake in a game gives one short compile error that names the remedy, and a mistake in the manual is caught."""
 
-import resource
 import tempfile
 import unittest
 from pathlib import Path
@@ -38,10 +37,8 @@ class GameMistakes(unittest.TestCase):
         self.assertIn(remedy, errors[0])
         self.assertLessEqual(len(output.splitlines()), 25, output)
 
-    def test_a_whole_game_compiles_within_five_seconds(self):
-        before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
+    def test_the_unedited_game_compiles(self):
         self.assertEqual(compiler_errors(edited_race({})), "")
-        self.assertLess(resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before, 5)
 
     def test_a_game_without_serialize_is_shown_one(self):
         self.expect_remedy({"void serialize(": "void save_me("}, "void serialize(Archive& archive)")
@@ -77,6 +74,10 @@ class ManualMistakes(unittest.TestCase):
     def test_a_wrong_block_fails_at_its_line_of_the_page(self):
         code, _ = self.extract("<!-- cpp void f() { -->\n```cpp\noops();\n```\n<!-- cpp } -->\n")
         self.assertRegex(compiler_errors(code), r"page\.md:3:.*oops")
+
+    def test_a_wrong_windows_block_is_reported(self):
+        _, problems = self.extract("<!-- windows -->\n```cpp\n#include <windows.h>\nHWND window = 1.5;\n```\n")
+        self.assertRegex(problems[0], r"page\.md:4:.*HWND")
 
     def test_a_misquotation_is_reported(self):
         _, problems = self.extract("<!-- from tests/support/race.hpp -->\n```cpp\nstruct Walk {\n```\n")

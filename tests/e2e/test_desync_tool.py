@@ -33,6 +33,11 @@ class DesyncTool(EndToEnd):
         self.assertIn("never overwritten", self.tool(*run, "--record", "run.replay", status=2).stderr)
         self.assertEqual((self.folder / "run.replay").read_bytes(), before)
 
+    def test_numbers_are_read_as_the_server_reads_them(self):
+        self.record("ten.replay", "--seed", "010")
+        self.tool("info", "ten.replay", "--json").event("info", seed=10)
+        self.assertIn("--seed: expected a whole number", self.tool("run", "--seed=-1", status=2).stderr)
+
     def test_a_live_desync_gives_a_report_that_every_command_reads(self):
         server = self.server("--once", "--ticks", 120, "--reports", "reports")
         client = self.bot(server, "--inject-desync", 60)

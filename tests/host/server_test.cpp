@@ -147,6 +147,17 @@ TEST_CASE("four threads host matches whose players keep coming and going") {
     CHECK(last_ticks_in(folder.path()).size() >= 6);
 }
 
+TEST_CASE("the load's spectators take no seat, and follow their match to its end") {
+    std::atomic<std::size_t> seated = 0;
+    const auto count = [&](const HookedStep& step) { seated = step.players().size(); };
+    RunningServer server{{.match = {.players = 2, .ticks = 60}}, {count}};
+    const LoadResult result = server.play({.clients = 2, .per_match = 2, .spectators = 3, .duration = 90s}).get();
+    CHECK(result.joins == 5);
+    CHECK(result.failures + result.desyncs == 0);
+    CHECK(result.turns > 2 * 60);
+    CHECK(seated == 2);
+}
+
 TEST_CASE("the load notices a server whose game differs") {
     RunningServer server{{.match = {.ticks = 10}}};
     CHECK(server.play<Drifting>({.clients = 1, .duration = 90s}).get().desyncs == 1);

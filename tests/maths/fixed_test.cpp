@@ -103,8 +103,14 @@ TEST_CASE("a Fixed is written as the shortest text that reads back") {
     CHECK(Catch::Detail::stringify(2 * Vec2{0.75_fx, -1_fx}) == "(1.5, -2)");
     CHECK(to_string(lowest) == "-32768");
     CHECK(to_string(highest) == "32767.99998");
+    CHECK(to_string(highest, 4) == "32768.0000");
+    CHECK(to_string(-0.05_fx, 3) == "-0.050");
+    CHECK(to_string(2.5_fx, 0) == "3");
     for (std::int32_t units = -Fixed::raw_one; units < 0; ++units) {
-        if (parse_fixed(to_string(raw(units))) != raw(units)) FAIL("raw " << units);
+        const std::string text = to_string(raw(units));
+        const int fewer_decimals = static_cast<int>(text.size()) - 4;
+        if (parse_fixed(text) != raw(units)) FAIL("raw " << units);
+        if (fewer_decimals >= 0 && parse_fixed(to_string(raw(units), fewer_decimals)) == raw(units)) FAIL(text);
     }
 }
 

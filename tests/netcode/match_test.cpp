@@ -122,7 +122,8 @@ TEST_CASE("an overloaded server moves the epoch, skips no tick, and takes its cl
     match.run_for(3s + 2s);
     CHECK(match.server().tick() - before == 121);
     CHECK(match.match().status().slipped > 2900ms);
-    CHECK(std::abs(std::remainder(in_ms(match.match().next_deadline().time_since_epoch()) - 5, 1000.0 / 60)) < 0.001);
+    CHECK(std::abs(std::remainder(in_milliseconds(match.match().next_deadline().time_since_epoch()) - 5, 1000.0 / 60)) <
+          0.001);
 
     match.run_for(5s);
     const SessionStats settled = match.client(0).stats();

@@ -37,7 +37,7 @@ int shots_shown(VirtualMatch<Tally>& match, std::size_t viewer, std::size_t shoo
 
 TEST_CASE("a player's own input shows on the next tick at any ping") {
     for (const Duration round_trip : {1ms, 80ms, 300ms, 900ms}) {
-        INFO(in_ms(round_trip));
+        INFO(in_milliseconds(round_trip));
         VirtualMatch<Tally> match{{.link = {.round_trip = round_trip}, .bots = false}};
         match.run_for(15s);
         const Tick tick = match.view(0).tick;

@@ -42,7 +42,7 @@ TEST_CASE("a joiner is playing in a 10,000-monster Arena within half a second", 
 TEST_CASE("a player has the seat back within two seconds of the link returning, and loses no press") {
     for (const Duration cut : {300ms, 1500ms, 3000ms, 9500ms, 11'000ms, 50'000ms}) {
         for (const LinkProfile& link : {links::broadband, links::lossy}) {
-            INFO(link.name << " cut for " << in_ms(cut) << " ms");
+            INFO(link.name << " cut for " << in_milliseconds(cut) << " ms");
             VirtualMatch<Tally> match{{.seed = 7, .link = link, .bots = false}};
             match.run_for(5s);
             const Seat seat = seat_of(match, 1);

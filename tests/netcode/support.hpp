@@ -44,8 +44,4 @@ inline void check_in_sync(AnyVirtualMatch& match, std::size_t client) {
     CHECK(session.stats().desyncs == 0);
 }
 
-inline double in_ms(Duration duration) {
-    return std::chrono::duration<double, std::milli>{duration}.count();
-}
-
 }  // namespace instep::test

@@ -44,7 +44,7 @@ public:
             const ServerTime reading = estimator_.read(local(now()));
             ran_backwards_ = ran_backwards_ || reading < last_reading_;
             last_reading_ = reading;
-            errors.push_back(std::abs(std::chrono::duration<double, std::milli>{reading - ServerTime{now()}}.count()));
+            errors.push_back(std::abs(in_milliseconds(reading - ServerTime{now()})));
         }
         return errors;
     }

@@ -16,7 +16,7 @@ using RaceMatch = VirtualMatch<test::Race>;
 namespace {
 
 double error_ms(RaceMatch& match, std::size_t client) {
-    return std::chrono::duration<double, std::milli>{std::chrono::abs(match.clock_error(client).value())}.count();
+    return in_milliseconds(std::chrono::abs(match.clock_error(client).value()));
 }
 
 }  // namespace
@@ -88,7 +88,7 @@ TEST_CASE("in a match, few inputs are late and the others wait little", "[long]"
     for (std::size_t client = 0; client < match.client_count(); ++client) {
         const SessionStats stats = match.client(client).stats();
         const double late_share = static_cast<double>(stats.late_inputs) / static_cast<double>(stats.inputs);
-        const double slack_ticks = std::chrono::duration<double>{stats.mean_slack()}.count() * default_tick_rate;
+        const double slack_ticks = in_seconds(stats.mean_slack()) * default_tick_rate;
         CAPTURE(target.link.name, client);
         CHECK(stats.inputs > 17'000);
         CHECK(late_share < target.late_share);

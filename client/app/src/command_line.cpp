@@ -56,12 +56,7 @@ void declare_offline(CLI::App& app, OptionGroup group, ClientCommand& command) {
     group.number<std::size_t>("--bots", 0, max_seats - 1, "Add this many bots", into(match.bots));
     group.number<std::uint64_t>("--seed", 0, max_seed, "Seed the match (default: random)", into(match.seed));
     group.text("--record", "DIR", "Save the match's replay here", path_into(match.record));
-    const auto add_settings = [&match](const std::vector<std::string>& assignments) {
-        for (const std::string& assignment : assignments) match.settings.push_back(parse_setting(assignment));
-    };
-    app.add_option_function<std::vector<std::string>>("--set", add_settings, "Change one of the game's settings")
-        ->type_name("NAME=VALUE")
-        ->group(offline->get_group());
+    group.settings(match.settings);
     for (const char* flag : {"--bots", "--seed", "--record", "--set"}) app.get_option(flag)->needs(offline);
     offline->excludes("--connect");
 }

@@ -9,10 +9,6 @@
 namespace instep {
 namespace {
 
-double in_milliseconds(Duration duration) {
-    return std::chrono::duration<double, std::milli>{duration}.count();
-}
-
 Fields with_figures(Fields fields, const SessionStats& stats) {
     fields.insert(fields.end(), {{"inputs", stats.inputs},
                                  {"late_inputs", stats.late_inputs},
@@ -32,8 +28,7 @@ Fields with_figures(Fields fields, const SessionStats& stats) {
 
 ClientListener Reporter::listener(const std::string& match) {
     const auto on_join = [this, match](const Welcome& welcome, Tick tick) {
-        const RawJson seat{welcome.seat ? std::to_string(*welcome.seat) : "null"};
-        Fields fields{{"match", match}, {"seat", seat}, {"seed", welcome.seed}, {"tick", tick}};
+        Fields fields{{"match", match}, {"seat", welcome.seat}, {"seed", welcome.seed}, {"tick", tick}};
         log_.info("joined", fields);
         fields.emplace_back("clock_ns", local_now().time_since_epoch().count());
         events_.write("joined", fields);

@@ -30,12 +30,12 @@ public:
 
 private:
     void arrive() {
-        if (clients_.size() % options_.per_match == 0) matches_.push_back(new_match());
+        if (clients_.size() % match_size_ == 0) matches_.push_back(new_match());
         clients_.emplace_back();
         replace_client(clients_.size() - 1);
 
         const LocalTime now = local_now();
-        if (clients_.size() < options_.clients) return arrivals_.set(now + arrival_gap);
+        if (clients_.size() < size_) return arrivals_.set(now + arrival_gap);
         end_ = now + options_.duration;
         checks_.set(now + check_interval);
         if (options_.stay) departures_.set(now);
@@ -44,7 +44,7 @@ private:
     void depart() {
         const std::size_t index = rng_.below(static_cast<std::uint32_t>(clients_.size()));
         if (rng_.below(departures_per_match) == 0) {
-            replace_match(index / options_.per_match);
+            replace_match(index / match_size_);
         } else {
             if (rng_.below(2) == 0) clients_[index]->leave();
             replace_client(index);
@@ -65,13 +65,14 @@ private:
     }
 
     void replace_client(std::size_t index) {
-        clients_[index] = std::make_unique<LoadClient>(context_, matches_[index / options_.per_match], rng_.next());
+        const bool spectates = index % match_size_ < options_.spectators;
+        clients_[index] = std::make_unique<LoadClient>(context_, matches_[index / match_size_], rng_.next(), spectates);
     }
 
     void replace_match(std::size_t match) {
         matches_[match] = new_match();
-        const std::size_t first = match * options_.per_match;
-        for (std::size_t index = first; index < std::min(first + options_.per_match, clients_.size()); ++index) {
+        const std::size_t first = match * match_size_;
+        for (std::size_t index = first; index < std::min(first + match_size_, clients_.size()); ++index) {
             clients_[index]->leave();
             replace_client(index);
         }
@@ -79,6 +80,9 @@ private:
 
     LoadContext context_;
     const LoadOptions& options_;
+    /// Both count players and spectators.
+    std::size_t match_size_ = options_.per_match + options_.spectators;
+    std::size_t size_ = options_.clients + ((options_.clients - 1) / options_.per_match + 1) * options_.spectators;
     Rng rng_;
     std::vector<std::shared_ptr<SharedMatch>> matches_;
     std::vector<std::unique_ptr<LoadClient>> clients_;

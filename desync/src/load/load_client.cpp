@@ -15,8 +15,12 @@ constexpr Tick lead = 2;
 
 }  // namespace
 
-LoadClient::LoadClient(LoadContext& context, std::shared_ptr<SharedMatch> match, std::uint64_t seed)
-    : context_{context}, match_{std::move(match)}, bot_{context.rules, seed}, last_heard_{local_now()} {
+LoadClient::LoadClient(LoadContext& context, std::shared_ptr<SharedMatch> match, std::uint64_t seed, bool spectates)
+    : context_{context},
+      match_{std::move(match)},
+      bot_{context.rules, seed},
+      last_heard_{local_now()},
+      spectates_{spectates} {
     ++context_.active;
     append(input_, context.rules.neutral_input());
     dialer_.emplace(context.strand, context.options.server, handshake_limit,
@@ -34,8 +38,11 @@ void LoadClient::greet(TcpConnection connection) {
     connection_ = std::move(connection);
     connection_.start({.on_bytes = [this](ByteView bytes, LocalTime now) { receive(bytes, now); },
                        .on_closed = [this](const std::string& reason) { fail("the connection ended: " + reason); }});
-    Hello hello{
-        .game = context_.rules.info().identity, .build = build_description(), .match = match_->name(), .name = "load"};
+    Hello hello{.game = context_.rules.info().identity,
+                .build = build_description(),
+                .match = match_->name(),
+                .name = "load",
+                .spectate = spectates_};
     random_bytes(hello.secret);
     connection_.send(frame_message(hello));
 }
@@ -79,9 +86,9 @@ void LoadClient::handle(const Frame& frame) {
     if (frame.kind == FrameKind::chunk) return handle_chunk(frame.body);
     if (!down_) throw DecodeError{"the server sent a turn before its welcome"};
     down_->read(frame, pulse_);
-    if (!pulse_.update) return link_.send(up_.write({.acknowledged = link_.take_acknowledgement()}));
-    handle_turn(*pulse_.update);
-    send_input();
+    if (pulse_.update) handle_turn(*pulse_.update);
+    if (pulse_.update && !spectates_) return send_input();
+    link_.send(up_.write({.acknowledged = link_.take_acknowledgement()}));
 }
 
 void LoadClient::handle(const Message& message) {

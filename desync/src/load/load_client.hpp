@@ -25,10 +25,10 @@ struct LoadContext {
 };
 
 /// The least client that a server cannot tell from a real one: no clock, no prediction and no reconnecting. It answers
-/// each turn with an input for two ticks later.
+/// each turn with an input for two ticks later or, as a spectator, with a pulse.
 class LoadClient final : Transport {
 public:
-    LoadClient(LoadContext& context, std::shared_ptr<SharedMatch> match, std::uint64_t seed);
+    LoadClient(LoadContext& context, std::shared_ptr<SharedMatch> match, std::uint64_t seed, bool spectates);
     ~LoadClient() override;
 
     /// Gives up the seat. Destroying a client without this looks like a crash to the server.
@@ -57,6 +57,7 @@ private:
     std::optional<TcpDialer> dialer_;
     TcpConnection connection_;
     LocalTime last_heard_;
+    bool spectates_;
     bool is_active_ = true;
 
     FrameReader handshake_;

@@ -38,12 +38,6 @@ void print_line(std::FILE* stream, std::string_view line) {
     if (has_failed && stream == stdout && errno != EPIPE) throw Error{"cannot write to standard output"};
 }
 
-RawJson json_array(const std::vector<std::string>& elements) {
-    std::string text;
-    for (const std::string& element : elements) text.append(text.empty() ? "" : ",").append(element);
-    return {'[' + text + ']'};
-}
-
 }  // namespace
 
 Console::Console(bool json)

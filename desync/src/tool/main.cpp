@@ -17,6 +17,10 @@ using detail::Arguments;
 
 constexpr Tick max_ticks = max_match_seconds * max_tick_rate;
 
+OptionGroup options_of(CLI::App& command) {
+    return {command, "Options"};
+}
+
 class Tool {
 public:
     void declare(CLI::App& app, GameUnderTest game) {
@@ -54,8 +58,8 @@ private:
     void declare_tests(CLI::App& app) {
         CLI::App& verify = add(app, "verify", detail::verify_command, "Re-simulate replays and compare every hash");
         add_paths(verify, "files", "Replays, reports and folders of them").required();
-        verify.add_option("-j,--jobs", arguments_.jobs, "Files at a time (default: one per processor)")
-            ->check(CLI::Range(1U, 1024U));
+        options_of(verify).number("-j,--jobs", 1U, 1024U, "Files at a time (default: one per processor)",
+                                  into(arguments_.jobs));
 
         CLI::App& check = add(app, "check", detail::check_command, "Hunt for nondeterminism in one process");
         CLI::Option& files = add_paths(check, "files", "Replays whose inputs to play; without any, bots play");
@@ -83,7 +87,8 @@ private:
 
         CLI::App& dump = add(app, "dump", detail::dump_command, "Print a tick's state as JSON");
         add_paths(dump, "file", "A replay or a report").required()->expected(1);
-        dump.add_option("--tick", arguments_.tick, "The state after this many steps (default: the last)");
+        options_of(dump).number<Tick>("--tick", 0, max_ticks, "The state after this many steps (default: the last)",
+                                      into(arguments_.tick));
         dump.add_flag("--client", arguments_.client, "The client's state in a report, in place of the server's");
 
         CLI::App& info = add(app, "info", detail::info_command, "Print a file's game, build, seed and length");
@@ -99,10 +104,9 @@ private:
         run.add_option("--link", arguments_.link, "Each client's connection")
             ->check(CLI::IsMember(link_names))
             ->capture_default_str();
-        run.add_option("--fps", arguments_.frames_per_second,
-                       "How often clients predict; 0 for never, which is quicker")
-            ->check(CLI::Range(0, 1000))
-            ->capture_default_str();
+        int& frames = arguments_.frames_per_second;
+        options_of(run).number("--fps", 0, 1000, with_default("How often clients predict; 0 for never", frames),
+                               into(frames));
         run.add_flag("--one-lane", arguments_.one_lane, "Never open a second connection");
         run.add_option("--record", arguments_.record, "Save the match as this new replay")->type_name("FILE");
         run.add_option("--reports", arguments_.reports, "Save desync reports in this folder")->type_name("DIR");
@@ -110,19 +114,22 @@ private:
         CLI::App& record = add(app, "record", detail::record_command, "Record bots that join, play, drop and leave");
         add_paths(record, "file", "The replay to make").required()->expected(1);
         declare_match(record, "--players");
-        record.add_option("--keyframes", arguments_.keyframe_interval, "Ticks from one keyframe to the next")
-            ->check(CLI::Range(Tick{1}, max_ticks))
-            ->capture_default_str();
+        Tick& interval = arguments_.keyframe_interval;
+        options_of(record).number<Tick>("--keyframes", 1, max_ticks, with_default("Ticks between keyframes", interval),
+                                        into(interval));
     }
 
     void declare_load(CLI::App& app) {
         constexpr std::int64_t week = 604'800;
         LoadOptions& load = arguments_.load;
-        OptionGroup options{add(app, "load", detail::load_command, "Play many light bots on a real server"), "Options"};
+        OptionGroup options =
+            options_of(add(app, "load", detail::load_command, "Play many light bots on a real server"));
         options.text("--connect", "HOST:PORT", "Default 127.0.0.1:7777; a password is read from INSTEP_PASSWORD",
                      [&load](const std::string& text) { load.server = parse_address(text); });
-        options.number<std::size_t>("--clients", 1, 50'000, "In all (default 8)", into(load.clients));
+        options.number<std::size_t>("--clients", 1, 50'000, "Players in all (default 8)", into(load.clients));
         options.number<std::size_t>("--per-match", 1, max_seats, "Default 8", into(load.per_match));
+        options.number<std::size_t>("--spectators", 0, max_spectators, "Add this many to each match",
+                                    into(load.spectators));
         options.seconds("--seconds", 1, week, "From when the last has started (default 10)", load.duration);
         options.seconds("--stay-seconds", 1, week, "Replace each client after about this long", load.stay);
         options.text("--match", "PREFIX", "Of the matches' names (default load)", into(load.prefix));
@@ -130,22 +137,17 @@ private:
 
     std::vector<CLI::Option*> declare_match(CLI::App& command, const char* players) {
         BotMatch& match = arguments_.match;
-        const auto set = [&match](const std::vector<std::string>& assignments) {
-            for (const std::string& assignment : assignments) match.settings.push_back(parse_setting(assignment));
-        };
-        return {command.add_option(players, match.players, "How many bots play")
-                    ->check(CLI::Range(std::size_t{1}, max_seats))
-                    ->capture_default_str(),
-                command.add_option("--ticks", match.ticks, "The length of the match")
-                    ->check(CLI::Range(Tick{1}, max_ticks))
-                    ->capture_default_str(),
-                command.add_option("--seed", match.seed, "Decides everything that happens")->capture_default_str(),
-                command.add_option("--tick-rate", match.tick_rate, "Ticks a second (default: the game's)")
-                    ->check(CLI::Range(min_tick_rate, max_tick_rate)),
-                command.add_option_function<std::vector<std::string>>("--set", set)
-                    ->description("Change a setting of the game; may be repeated")
-                    ->type_name("NAME=VALUE")
-                    ->allow_extra_args(false)};
+        OptionGroup options = options_of(command);
+        return {
+            options.number<std::size_t>(players, 1, max_seats, with_default("How many bots play", match.players),
+                                        into(match.players)),
+            options.number<Tick>("--ticks", 1, max_ticks, with_default("The length of the match", match.ticks),
+                                 into(match.ticks)),
+            options.number<std::uint64_t>(
+                "--seed", 0, UINT64_MAX, with_default("Decides everything that happens", match.seed), into(match.seed)),
+            options.number("--tick-rate", min_tick_rate, max_tick_rate, "Ticks a second (default: the game's)",
+                           into(match.tick_rate)),
+            options.settings(match.settings)};
     }
 
     GameUnderTest game_;

@@ -23,14 +23,6 @@ constexpr std::chrono::seconds spare_time{120};
 
 constexpr Tick lane_sampling_period = 32;
 
-double to_seconds(Duration duration) {
-    return std::chrono::duration<double>{duration}.count();
-}
-
-double to_milliseconds(Duration duration) {
-    return std::chrono::duration<double, std::milli>{duration}.count();
-}
-
 double ratio(std::uint64_t part, std::uint64_t whole) {
     return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
 }
@@ -150,11 +142,11 @@ private:
         const SessionStats stats = match_.client(client).stats();
         const Duration settled = std::min<Duration>(settling_time, length_ / 2);
         const double clock_error =
-            to_milliseconds(match_.client_log(client).clock_error_p99(settled).value_or(Duration{}));
-        const double slack = to_milliseconds(stats.mean_slack());
+            in_milliseconds(match_.client_log(client).clock_error_p99(settled).value_or(Duration{}));
+        const double slack = in_milliseconds(stats.mean_slack());
         const double mean_rollback = ratio(stats.resimulated_ticks, stats.rollbacks);
-        const double up = static_cast<double>(stats.bytes_sent) / to_seconds(length_);
-        const double down = static_cast<double>(stats.bytes_received) / to_seconds(length_);
+        const double up = static_cast<double>(stats.bytes_sent) / in_seconds(length_);
+        const double down = static_cast<double>(stats.bytes_received) / in_seconds(length_);
 
         std::array<char, 160> row{};
         std::snprintf(row.data(), row.size(), "%4d %8.3f ms %12.2f%% %7.1f ms %10.1f %5d %8.0f %10.0f %7d",

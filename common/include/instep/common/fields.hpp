@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,6 +23,9 @@ struct Field {
     template <std::integral Integer>
         requires(!std::same_as<Integer, bool>)
     Field(std::string_view key, Integer number) : name{key}, json{std::to_string(number)} {}
+    template <class T>
+    Field(std::string_view key, const std::optional<T>& value)
+        : Field{value ? Field{key, *value} : Field{key, RawJson{"null"}}} {}
 
     std::string name;
     std::string json;
@@ -31,5 +35,7 @@ using Fields = std::vector<Field>;
 
 /// One line, with the fields in the order given.
 [[nodiscard]] std::string json_object(const Fields& fields);
+/// Of elements that are JSON already.
+[[nodiscard]] RawJson json_array(const std::vector<std::string>& elements);
 
 }  // namespace instep

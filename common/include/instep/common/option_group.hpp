@@ -14,7 +14,9 @@
 #include <CLI/CLI.hpp>
 
 #include <instep/common/text.hpp>
+#include <instep/common/time.hpp>
 #include <instep/sim/error.hpp>
+#include <instep/sim/settings.hpp>
 
 namespace instep {
 
@@ -38,8 +40,8 @@ public:
 
     /// Strictly decimal: CLI11's own conversion reads 010 as eight, and -1 as a huge unsigned number.
     template <class Number, class Store>
-    void number(const std::string& flag, Number min, Number max, const std::string& help, Store store) {
-        text(flag, "N", help, [=](const std::string& digits) {
+    CLI::Option* number(const std::string& flag, Number min, Number max, const std::string& help, Store store) {
+        return text(flag, "N", help, [=](const std::string& digits) {
             Number value{};
             const char* const end = digits.data() + digits.size();
             const auto [stop, error] = std::from_chars(digits.data(), end, value);
@@ -66,6 +68,15 @@ public:
         });
     }
 
+    CLI::Option* settings(std::vector<Setting>& changes) {
+        const auto add = [&changes](const std::vector<std::string>& assignments) {
+            for (const std::string& assignment : assignments) changes.push_back(parse_setting(assignment));
+        };
+        const std::string help = "Change a setting of the game; may be repeated";
+        CLI::Option* const option = app_.add_option_function<std::vector<std::string>>("--set", add, help);
+        return option->type_name("NAME=VALUE")->group(heading_)->allow_extra_args(false);
+    }
+
     CLI::Option* flag(const std::string& name, const std::string& help, bool& value) {
         return app_.add_flag(name, value, help)->group(heading_);
     }
@@ -74,6 +85,14 @@ private:
     CLI::App& app_;
     std::string heading_;
 };
+
+std::string with_default(const std::string& help, auto value) {
+    return help + " (default " + std::to_string(value) + ")";
+}
+
+inline std::string with_default(const std::string& help, Duration value) {
+    return with_default(help, value / std::chrono::seconds{1});
+}
 
 auto into(auto& target) {
     return [&target](const auto& value) { target = value; };

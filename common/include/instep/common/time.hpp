@@ -23,6 +23,15 @@ using MatchTime = std::chrono::time_point<MatchClock, Duration>;
 /// The deadline of something that has nothing to do.
 inline constexpr LocalTime never = LocalTime::max();
 
+/// For figures that people read.
+[[nodiscard]] constexpr double in_seconds(Duration duration) {
+    return std::chrono::duration<double>{duration}.count();
+}
+
+[[nodiscard]] constexpr double in_milliseconds(Duration duration) {
+    return std::chrono::duration<double, std::milli>{duration}.count();
+}
+
 /// The first nanosecond at or after `tick / rate` seconds, for `tick` >= 0.
 [[nodiscard]] constexpr MatchTime due_time(Tick tick, int rate) {
     return MatchTime{std::chrono::seconds{tick / rate} + Duration{(tick % rate * std::nano::den + rate - 1) / rate}};

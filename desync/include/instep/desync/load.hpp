@@ -14,8 +14,11 @@ namespace instep {
 
 struct LoadOptions {
     Address server = parse_address("127.0.0.1");
+    /// Players, in all and in each match.
     std::size_t clients = 8;
     std::size_t per_match = 8;
+    /// Added to each match.
+    std::size_t spectators = 0;
     /// Counted from when the last client has been started. They start 2 ms apart.
     Duration duration = std::chrono::seconds{10};
     /// If set, a client stays for about this long, leaves or vanishes, and is replaced. So, now and then, is a match.
@@ -38,8 +41,8 @@ struct LoadResult {
     std::uint64_t desyncs = 0;
 };
 
-/// Plays bots against a real server, over TCP, on this thread. Every client has its own connection and sends an input
-/// for each turn, but each match is simulated only once. It returns early if no client is left.
+/// Plays bots against a real server, over TCP, on this thread. Every client has its own connection and answers
+/// each turn, but each match is simulated only once. It returns early if no client is left.
 [[nodiscard]] LoadResult run_load(const Rules& rules, const LoadOptions& options);
 
 }  // namespace instep

@@ -52,6 +52,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, epilog="Other options go to the server.")
     parser.add_argument("--clients", type=int, default=1000)
     parser.add_argument("--per-match", type=int, default=8)
+    parser.add_argument("--spectators", type=int, default=0, help="in each match")
     parser.add_argument("--seconds", type=int, default=30)
     parser.add_argument("--threads", type=int, default=1, help="the server is pinned to this many cores")
     parser.add_argument("--soak", action="store_true", help="keep clients joining and dropping, and follow memory")
@@ -68,6 +69,7 @@ def main() -> int:
         server = Server(command, cwd=Path(folder))
         try:
             crowd = ["--clients", options.clients, "--per-match", options.per_match, "--seconds", options.seconds + 6]
+            crowd += ["--spectators", options.spectators]
             churn = ["--stay-seconds", 10] if options.soak else []
             command = [*pinned(cores[options.threads :]), BIN / "instep-desync", "load", *crowd, *churn]
             load = Process([*command, "--connect", server.address])

@@ -68,7 +68,7 @@ double asio_relay(Reading reading) {
     tcp::acceptor acceptor{server, {asio::ip::address_v4::loopback(), 0}};
     std::deque<End> ends;
     std::deque<Group> groups;
-    for (std::size_t index = 0; index < relay_clients; ++index) {
+    for (std::size_t index = 0; index < relay_clients(); ++index) {
         End& client = ends.emplace_back(End{Socket{clients}});
         client.socket.connect(acceptor.local_endpoint());
         End& accepted = ends.emplace_back(End{acceptor.accept(server.get_executor())});
@@ -95,7 +95,7 @@ double asio_relay(Reading reading) {
     }
     std::thread crowd{[&] { clients.run(); }};
     server.run();
-    const double cost = meter.microseconds_each();
+    const double cost = meter.nanoseconds_each();
     clients.stop();
     crowd.join();
     return cost;

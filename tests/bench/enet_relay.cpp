@@ -40,9 +40,9 @@ void service(ENetHost& host, bool answers) {
 void run_clients(const ENetAddress& server, const std::atomic<bool>& done) {
     const int poller = epoll_create1(0);
     std::vector<Host> hosts;
-    std::vector<epoll_event> ready(relay_clients);
+    std::vector<epoll_event> ready(relay_clients());
     while (!done) {
-        if (hosts.size() < relay_clients) {
+        if (hosts.size() < relay_clients()) {
             ENetHost& host = *hosts.emplace_back(make_host(nullptr, 1));
             enet_host_connect(&host, &server, 1, 0);
             enet_host_flush(&host);
@@ -72,7 +72,7 @@ double enet_relay(Reading reading) {
     enet_initialize();
     ENetAddress address{};
     enet_address_set_host(&address, "127.0.0.1");
-    const Host server = make_host(&address, relay_clients);
+    const Host server = make_host(&address, relay_clients());
     enet_socket_get_address(server->socket, &address);
     enet_socket_set_option(server->socket, ENET_SOCKOPT_RCVBUF, 8 << 20);  // Room for a whole tick's answers.
     std::atomic<bool> done = false;
@@ -83,12 +83,12 @@ double enet_relay(Reading reading) {
         if (reading == Reading::as_data_arrives) read_all(*server, due);
         sleep_until(due);
         read_all(*server, due);
-        for (std::size_t index = 0; index < relay_clients; ++index) {
+        for (std::size_t index = 0; index < relay_clients(); ++index) {
             if (server->peers[index].state == ENET_PEER_STATE_CONNECTED) send(server->peers[index]);
         }
         enet_host_flush(server.get());
     }
-    const double cost = meter.microseconds_each();
+    const double cost = meter.nanoseconds_each();
     done = true;
     crowd.join();
     return cost;

@@ -1,8 +1,0 @@
-find_package(Threads REQUIRED)
-find_library(INSTEP_ENET_LIBRARY enet)
-if(INSTEP_ENET_LIBRARY AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
-    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-    instep_program(relay_bench SOURCES ${sources} LINK instep::desync Threads::Threads ${INSTEP_ENET_LIBRARY} USES asio)
-    target_include_directories(relay_bench PRIVATE .. ${PROJECT_SOURCE_DIR}/common/src ${PROJECT_SOURCE_DIR}/server/src)
-    set_target_properties(relay_bench PROPERTIES EXCLUDE_FROM_ALL ON)
-endif()

@@ -3,7 +3,7 @@
 # Installs what is missing, builds the benchmarks, and prints ours, each baseline and their ratio as a Markdown table.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-scripts/setup build bench >&2
+scripts/setup build window bench >&2
 
 cmake --preset release --log-level=WARNING >&2
 cmake --build build/release --target instep-bench --parallel "$(nproc)" >&2

@@ -4,7 +4,7 @@
 # Corpora and failing inputs stay in build/fuzz. To repeat a failure: build/fuzz/bin/NAME_fuzzer FILE
 set -euo pipefail
 cd "$(dirname "$0")/.."
-scripts/setup build test fuzz
+scripts/setup build fuzz
 seconds=${1:-20}
 names=("${@:2}")
 ((${#names[@]} > 0)) || names=(server client snapshot replay)

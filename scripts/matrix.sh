@@ -6,7 +6,7 @@
 # With none named, it also shows that the games in tests/broken whose faults need a second platform are caught.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-scripts/setup build test windows matrix
+scripts/setup build window windows matrix
 
 jobs=${JOBS:-$(nproc)}
 platforms=("$@")

@@ -69,6 +69,19 @@ public:
         return key_state(held_.test(index), pressed_.test(index), was_active);
     }
 
+    /// Advances each bound key's count of ticks: `tap` restarts it, `hold` adds one, `away` keeps it and `none` clears
+    /// it. Keys change at random, so this does not branch on them.
+    constexpr void count_held(const KeySnapshot& previous, std::array<std::uint32_t, sizeof...(Bound)>& counts) const {
+        for (std::size_t index = 0; index < counts.size(); ++index) {
+            const std::size_t byte = index / 8;
+            const unsigned active = held_.bits[byte] | pressed_.bits[byte];
+            const unsigned was_active = previous.held_.bits[byte] | previous.pressed_.bits[byte];
+            const unsigned goes_on = (active | was_active) & ~unsigned{pressed_.bits[byte]};
+            const std::uint32_t kept = counts[index] * (goes_on >> index % 8 & 1U);
+            counts[index] = kept + (active >> index % 8 & unsigned{kept != UINT32_MAX});
+        }
+    }
+
     constexpr void set(Key key, bool held, bool pressed) {
         held_.set(index_of(key), held);
         pressed_.set(index_of(key), pressed);

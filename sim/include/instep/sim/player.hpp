@@ -3,7 +3,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 
 #include <cereal/cereal.hpp>
 
@@ -59,15 +58,7 @@ struct Player : Identity {
 
     /// Brings `held_for` up to date with this tick's input.
     void count_held_keys() {
-        if constexpr (KeyInput<Input>) {
-            for (std::size_t index = 0; index < held_for.size(); ++index) {
-                std::uint32_t& ticks = held_for[index];
-                const KeyState state = input.state_at(index, previous);
-                if (state == KeyState::none || state == KeyState::tap) ticks = 0;
-                const bool is_counting = state == KeyState::tap || state == KeyState::hold;
-                if (is_counting && ticks < std::numeric_limits<std::uint32_t>::max()) ++ticks;
-            }
-        }
+        if constexpr (KeyInput<Input>) input.count_held(previous, held_for);
     }
 
     template <class Archive>

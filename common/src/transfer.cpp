@@ -19,10 +19,10 @@ std::shared_future<PackedState> pack_state(JobRunner& jobs, std::shared_ptr<cons
     });
 }
 
-bool StateSender::send_some(Link& link) {
+bool StateSender::send_some(Link& link, std::size_t window) {
     if (!is_done(state_)) return false;
     const PackedState& state = state_.get();
-    while (sent_ < state.compressed.size() && link.sent() - link.acknowledged() < window_) {
+    while (sent_ < state.compressed.size() && link.sent() - link.acknowledged() < window) {
         if (sent_ == 0) {
             link.send(
                 Transfer{static_cast<std::uint32_t>(state.size), static_cast<std::uint32_t>(state.compressed.size())});

@@ -198,11 +198,12 @@ TEST_CASE("a machine that is too slow is told so, after one download") {
 namespace {
 
 /// 400 kB that do not compress.
+template <std::size_t Size>
 struct Bulky : Tally {
     std::vector<std::uint32_t> noise;
 
     void step(Step<Input, Effect>& step) {
-        while (noise.size() < 100'000) noise.push_back(step.rng().next());
+        while (noise.size() * sizeof(std::uint32_t) < Size) noise.push_back(step.rng().next());
     }
 
     template <class Archive>
@@ -214,12 +215,21 @@ struct Bulky : Tally {
 }  // namespace
 
 TEST_CASE("a download that takes longer than the silence limit is not timed out") {
-    VirtualMatch<Bulky> match{{.clients = 1, .match = {.tick_rate = 5}}};
+    VirtualMatch<Bulky<400'000>> match{{.clients = 1, .match = {.tick_rate = 5}}};
     match.run_for(1s);
     const std::size_t joiner =
         match.add_client({.link = LinkProfile{.round_trip = 30ms, .down_bits_per_second = 250'000}});
     match.run_for(12s);
     CHECK(match.client(joiner).confirmed() == nullptr);
     CHECK(match.run_until([&] { return is_live(match, joiner); }, 20s));
+    CHECK(match.server_log().refusals.empty());
+}
+
+TEST_CASE("a snapshot flows faster once the link has shown that it can", "[long]") {
+    VirtualMatch<Bulky<12'000'000>> match{{.clients = 1}};
+    match.run_for(500ms);
+    const std::size_t joiner = match.add_client({});
+    // At the first window's 256 KiB a tick, it would take 46 ticks.
+    CHECK(match.run_until([&] { return match.client(joiner).confirmed() != nullptr; }, 500ms));
     CHECK(match.server_log().refusals.empty());
 }

@@ -31,7 +31,7 @@ public:
 
     void send_mismatch(Tick tick, const Bytes& snapshot, JobRunner& jobs) {
         link_.send(Mismatch{tick});
-        upload_.emplace(pack_state(jobs, std::make_shared<const Bytes>(snapshot)), upload_window);
+        upload_.emplace(pack_state(jobs, std::make_shared<const Bytes>(snapshot)));
     }
 
     [[nodiscard]] bool is_uploading() const { return upload_.has_value(); }
@@ -39,7 +39,7 @@ public:
     void send_bye() { link_.send(Bye{}); }
 
     void flush() {
-        if (upload_ && upload_->send_some(link_)) upload_.reset();
+        if (upload_ && upload_->send_some(link_, upload_window)) upload_.reset();
         link_.flush();
     }
 

@@ -6,8 +6,6 @@
 namespace instep {
 namespace {
 
-/// Enough for 20 Mbit/s at a round trip of 100 ms.
-constexpr std::size_t snapshot_window = std::size_t{256} << 10U;
 /// So that a client who is catching up takes no more of one tick than a few others would.
 constexpr int max_turns_at_once = 64;
 /// So that they fit in a message beside the largest turn.
@@ -41,11 +39,12 @@ ClientPulse Feed::read_pulse(const Frame& frame, ServerTime arrived) {
 void Feed::restart(StartingPoint start) {
     link_.send(Restart{start.tick});
     last_tick_sent_ = start.tick;
-    state_.emplace(std::move(start.state), snapshot_window);
+    state_.emplace(std::move(start.state));
     has_ended_ = false;
 }
 
 bool Feed::send_turns(const History& history, Tick until, std::uint64_t consumed, ServerTime now, bool must_send) {
+    if (state_) window_.observe(link_.acknowledged(), now);
     if (last_tick_sent_ >= until && must_send) send_pulse(now, std::nullopt);
     for (int count = 0; count < max_turns_at_once && last_tick_sent_ < until; ++count) {
         const std::optional<HeldTurn> sealed = history.turn_at(last_tick_sent_ + 1);
@@ -74,7 +73,7 @@ void Feed::send_end(const std::string& text) {
 
 void Feed::flush() {
     if (state_) {
-        if (state_->send_some(link_)) state_.reset();
+        if (state_->send_some(link_, window_.bytes())) state_.reset();
         state_end_ = link_.sent();
     }
     link_.flush();
@@ -82,7 +81,7 @@ void Feed::flush() {
 
 std::uint64_t Feed::backlog() const {
     const std::uint64_t excused =
-        std::min(state_end_, link_.acknowledged() + snapshot_window + 2 * StateSender::chunk_bytes);
+        std::min(state_end_, link_.acknowledged() + window_.bytes() + 2 * StateSender::chunk_bytes);
     return link_.sent() - std::max(link_.acknowledged(), excused);
 }
 

@@ -9,6 +9,7 @@
 #include <instep/common/transfer.hpp>
 
 #include "history.hpp"
+#include "snapshot_window.hpp"
 
 namespace instep {
 
@@ -63,6 +64,7 @@ private:
     Tick last_tick_sent_ = 0;
     std::uint64_t consumed_reported_;
     std::optional<StateSender> state_;
+    SnapshotWindow window_;
     /// The stream's length after the last chunk.
     std::uint64_t state_end_ = 0;
     bool has_ended_ = false;

@@ -23,18 +23,16 @@ struct PackedState {
 
 class StateSender {
 public:
-    /// At most about `window` bytes are unacknowledged at a time, which bounds what a tick message can be stuck behind.
-    StateSender(std::shared_future<PackedState> state, std::size_t window)
-        : state_{std::move(state)}, window_{window} {}
+    explicit StateSender(std::shared_future<PackedState> state) : state_{std::move(state)} {}
 
-    /// Sends what is ready and fits. True once the last chunk is on the link.
-    [[nodiscard]] bool send_some(Link& link);
+    /// Sends what is ready, until about `window` bytes are unacknowledged. That bounds what a tick message can be stuck
+    /// behind. True once the last chunk is on the link.
+    [[nodiscard]] bool send_some(Link& link, std::size_t window);
 
     static constexpr std::size_t chunk_bytes = std::size_t{16} << 10U;
 
 private:
     std::shared_future<PackedState> state_;
-    std::size_t window_;
     std::size_t sent_ = 0;
 };
 

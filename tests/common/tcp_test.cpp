@@ -117,7 +117,9 @@ TEST_CASE("a steady peer's bytes wait for the poll and keep their time, until it
     const auto on_bytes = [&](ByteView, LocalTime arrived) {
         beats.back().arrived = arrived;
         beats.back().polled = poll_began;
-        if (has_skipped || beats.size() >= 1000) pair.server = {};
+        if (!has_skipped && beats.size() < 1000) return;
+        pair.server = {};
+        timer->set(never);
     };
     const auto on_beat = [&] {
         poll_began = local_now();
@@ -130,7 +132,7 @@ TEST_CASE("a steady peer's bytes wait for the poll and keep their time, until it
         }
         beats.push_back({local_now()});
         pair.client.send(bytes_of("!"));
-        timer->set(local_now() + 5ms);
+        timer->set(local_now() + (has_skipped ? 30s : 5ms));
     };
     pair.run([&] {
         pair.server.start({.on_bytes = on_bytes});

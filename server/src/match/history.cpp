@@ -14,6 +14,15 @@ constexpr Tick seconds_kept = 20;
 /// Past this, fewer snapshots are kept, and a desync's state is re-simulated instead.
 constexpr std::size_t max_kept_snapshot_bytes = std::size_t{32} << 20U;
 
+/// Leaves `buffer` a little more room than `size`. Left alone it would double as it grew and never shrink, and these
+/// buffers are most of a server's memory.
+void fit(Bytes& buffer, std::size_t size) {
+    const std::size_t spare = size / 16 + 64;
+    if (buffer.capacity() >= size + spare / 2 && buffer.capacity() <= size + 2 * spare) return;
+    buffer = Bytes{};
+    buffer.reserve(size + spare);
+}
+
 }  // namespace
 
 History::History(const AnySimulation& simulation, Tick delay)
@@ -48,12 +57,7 @@ void History::save(const AnySimulation& simulation) {
         buffer = std::move(snapshots_.front());
         snapshots_.pop();
     }
-    // A buffer that grew by itself would double, and there are many of them.
-    if (const std::size_t expected = snapshots_.empty() ? 0 : snapshot().size();
-        buffer.capacity() < expected + expected / 16) {
-        buffer = Bytes{};
-        buffer.reserve(expected + expected / 8);
-    }
+    if (!snapshots_.empty()) fit(buffer, snapshot().size());
     simulation.save(buffer);
     if (buffer.size() > max_snapshot_bytes) throw Error{"the state is larger than 256 MiB"};
     hash_ = hash_bytes(buffer);

@@ -1,5 +1,5 @@
 find_package(Threads REQUIRED)
-instep_library(common PUBLIC instep::sim PRIVATE Threads::Threads USES asio cli11 json spdlog)
+instep_library(common PUBLIC instep::sim PRIVATE Threads::Threads USES asio cli11 fmt json)
 
 instep_link_installed(instep_common z zlib.h found)
 if(NOT found)

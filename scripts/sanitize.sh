@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: scripts/sanitize.sh
-# Runs the unit tests and the server's fault tests under AddressSanitizer and UBSan, and the threaded server under
-# ThreadSanitizer.
+# Runs the unit tests and the server's fault tests under AddressSanitizer and UBSan, and the threaded server and
+# client under ThreadSanitizer.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 scripts/setup build window test
@@ -13,6 +13,8 @@ ctest --test-dir build/sanitize --output-on-failure --parallel 2 --label-regex u
 ctest --test-dir build/sanitize --output-on-failure --tests-regex e2e_server_faults
 
 cmake --preset threads --log-level=WARNING
-cmake --build build/threads --parallel "$(nproc)" --target host_tests
+cmake --build build/threads --parallel "$(nproc)" --target host_tests connect_tests
 # ThreadSanitizer before GCC 14 cannot start where a newer kernel randomises addresses widely.
-TSAN_OPTIONS=halt_on_error=1 setarch --addr-no-randomize build/threads/bin/host_tests
+for tests in host connect; do
+    TSAN_OPTIONS=halt_on_error=1 setarch --addr-no-randomize build/threads/bin/${tests}_tests
+done

@@ -1,1 +1,1 @@
-instep_library(app PUBLIC instep::window PRIVATE instep::offline USES cli11 json spdlog)
+instep_library(app PUBLIC instep::window PRIVATE instep::offline USES cli11 fmt json)

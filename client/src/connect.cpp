@@ -48,6 +48,7 @@ SessionOptions reclaiming(SessionOptions options, const SeatFile& seat) {
 
 /// Whether the server may still be keeping a seat for a client that ended like this.
 bool may_still_have_seat(const ClientReport& report) {
+    if (report.status == Status::failed) return false;
     if (report.status == Status::finished) return !report.welcome;
     return report.refusal != Reason::replaced && report.refusal != Reason::seat_lost;
 }
@@ -180,13 +181,18 @@ private:
                 .welcome = session_.welcome(),
                 .tick = confirmed_tick(),
                 .hash = session_.confirmed_hash(),
-                .result = session_.confirmed() ? session_.confirmed()->result() : std::nullopt,
+                .result = session_.result(),
                 .stats = session_.stats(),
                 .time = time,
-                .match_time = session_.match_time(time)};
+                .match_time = session_.match_time(time),
+                .end_cause = session_.end_cause()};
     }
 
-    void open(ConnectionId connection) override { connections_.open(connection); }
+    void open(ConnectionId connection) override { connections_.open(connection, session_.stats().round_trip); }
+    void on_accepted(ConnectionId connection) override { connections_.on_accepted(connection); }
+    [[nodiscard]] bool may_be_another_server(ConnectionId connection) const override {
+        return connections_.is_at_another_address(connection);
+    }
     std::size_t send(ConnectionId connection, ByteView bytes) override { return connections_.send(connection, bytes); }
     void close(ConnectionId connection) override { connections_.close(connection); }
 

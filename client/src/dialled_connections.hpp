@@ -25,24 +25,32 @@ public:
 
     DialledConnections(Strand strand, Address server, Handlers handlers);
 
-    void open(ConnectionId connection);
+    /// `round_trip` is that of earlier connections, or zero.
+    void open(ConnectionId connection, Duration round_trip);
+    void on_accepted(ConnectionId connection);
+    /// Other than that of the last accepted connection.
+    [[nodiscard]] bool is_at_another_address(ConnectionId connection) const;
+
     [[nodiscard]] std::size_t send(ConnectionId connection, ByteView bytes) override;
-    void close(ConnectionId connection) override { connections_.erase(connection); }
+    void close(ConnectionId connection) override;
     void close_all() { connections_.clear(); }
 
 private:
     struct Connection {
         std::unique_ptr<TcpDialer> dialer;
         TcpConnection stream;
+        bool is_accepted = false;
     };
 
     void start(ConnectionId connection, TcpConnection stream);
     void lose(ConnectionId connection, const std::string& cause);
+    void note_failure(const Connection& connection);
 
     Strand strand_;
     Address server_;
-    /// A name may stand for several servers, and only this one has our seat. Forgotten when it cannot be reached.
-    std::optional<Address> reached_;
+    /// A name may stand for several servers, and the one at this address has our seat.
+    std::optional<Address> accepted_at_;
+    DialOrder order_;
     Handlers handlers_;
     std::map<ConnectionId, Connection> connections_;
 };

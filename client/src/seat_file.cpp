@@ -69,10 +69,11 @@ std::vector<std::pair<fs::file_time_type, fs::path>> seat_files_newest_first(con
 fs::path default_seat_folder() {
     const fs::path ours = fs::path{"instep"} / "seats";
 #ifdef _WIN32
-    if (const auto state = environment_variable("LOCALAPPDATA")) return path_from_utf8(*state) / ours;
+    if (const auto state = nonempty_environment_variable("LOCALAPPDATA")) return path_from_utf8(*state) / ours;
 #else
-    if (const auto state = environment_variable("XDG_STATE_HOME")) return path_from_utf8(*state) / ours;
-    if (const auto home = environment_variable("HOME")) return path_from_utf8(*home) / ".local" / "state" / ours;
+    if (const auto state = nonempty_environment_variable("XDG_STATE_HOME")) return path_from_utf8(*state) / ours;
+    if (const auto home = nonempty_environment_variable("HOME"))
+        return path_from_utf8(*home) / ".local" / "state" / ours;
 #endif
     return {};
 }

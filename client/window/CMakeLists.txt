@@ -19,7 +19,7 @@ if(NOT INSTEP_BUILD_WINDOW OR NOT can_build)
     return()
 endif()
 
-instep_library(window PUBLIC instep::client USES simde spdlog stb)
+instep_library(window PUBLIC instep::client USES fmt simde stb)
 target_include_directories(instep_window PRIVATE src)
 
 if(WIN32)

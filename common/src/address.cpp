@@ -27,6 +27,9 @@ Address parse_address(std::string_view text) {
 
     const auto is_unfit = [](unsigned char letter) { return letter <= ' ' || letter == '/'; };
     if (host.empty() || std::ranges::any_of(host, is_unfit)) throw invalid("expected HOST:PORT, as in 127.0.0.1:7777");
+    if (rest.empty() && host.find_first_not_of("0123456789") == std::string_view::npos) {
+        throw invalid("a port needs its host, as in 127.0.0.1:7777 for this machine or [::]:7777 for every interface");
+    }
     Address address{.host = std::string{host}};
     if (rest.empty()) return address;
 

@@ -22,20 +22,20 @@ void InputQueue::restart_at(std::uint64_t consumed) {
     consumed_ = consumed;
 }
 
-std::size_t InputQueue::fold(const AnySimulation& simulation, Seat seat, Bytes& turn, std::size_t skip) {
-    const Tick tick = simulation.tick() + 1;
-    const auto is_due = [&](std::size_t index) { return index < size() && entries_[index].tick <= tick; };
-    if (!is_due(skip)) return 0;
+std::size_t InputQueue::fold(const AnySimulation& simulation, Tick skipped, Seat seat, Bytes& turn, std::size_t first) {
+    const Tick clock_tick = simulation.tick() + 1 + skipped;
+    const auto is_due = [&](std::size_t index) { return index < size() && entries_[index].tick <= clock_tick; };
+    if (!is_due(first)) return 0;
 
-    std::size_t next = skip + 1;
-    ByteView input = entries_[skip].input;
+    std::size_t next = first + 1;
+    ByteView input = entries_[first].input;
     if (is_due(next)) {
-        merged_ = entries_[skip].input;
+        merged_ = entries_[first].input;
         while (is_due(next) && rules_->merge_inputs(merged_, entries_[next].input)) ++next;
         input = merged_;
     }
     add_if_news(simulation, seat, input, turn);
-    return next - skip;
+    return next - first;
 }
 
 void InputQueue::add_if_news(const AnySimulation& simulation, Seat seat, ByteView input, Bytes& turn) {

@@ -43,8 +43,13 @@ void Link::remove_lane(ConnectionId connection) {
     std::erase_if(lanes_, [&](const Lane& lane) { return lane.connection == connection; });
 }
 
-void Link::close_silent_lanes(LocalTime now) {
-    close_lanes_if([&](const Lane& lane) { return now - lane.last_heard >= silence_limit; });
+void Link::close_silent_lane(LocalTime now) {
+    const auto is_silent = [&](const Lane& lane) { return now - lane.last_heard >= silence_limit; };
+    if (lanes_.size() > 1 && std::ranges::any_of(lanes_, is_silent)) close_stalest_lane();
+}
+
+void Link::excuse(Duration pause, LocalTime now) {
+    for (Lane& lane : lanes_) lane.last_heard = std::min(lane.last_heard + pause, now);
 }
 
 void Link::close_stalest_lane() {

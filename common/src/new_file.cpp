@@ -1,5 +1,6 @@
 #include <instep/common/new_file.hpp>
 
+#include <algorithm>
 #include <cerrno>
 #include <string>
 #include <system_error>
@@ -34,14 +35,15 @@ std::FILE* open_exclusively(const std::filesystem::path& path) {
 std::string file_name_for(std::string_view name) {
     const bool is_text = is_valid_name(name);
     std::string safe;
-    for (const char letter : name) {
+    while (!name.empty()) {
+        const char letter = name.front();
+        const std::size_t control_size = control_character_size(name);
         const bool is_plain = (letter >= '0' && letter <= '9') || (letter >= 'a' && letter <= 'z') ||
-                              (letter >= 'A' && letter <= 'Z') || letter == '-' || letter == '_';
-        if (is_plain || (is_text && static_cast<unsigned char>(letter) >= 0x80)) {
-            safe += letter;
-        } else {
-            safe += '%' + to_hex(bytes_of({&letter, 1}));
-        }
+                              (letter >= 'A' && letter <= 'Z') || letter == '-' || letter == '_' ||
+                              (is_text && static_cast<unsigned char>(letter) >= 0x80 && control_size == 0);
+        const std::string_view taken = name.substr(0, std::max<std::size_t>(control_size, 1));
+        for (const char& byte : taken) safe += is_plain ? std::string{byte} : '%' + to_hex(bytes_of({&byte, 1}));
+        name.remove_prefix(taken.size());
     }
     return safe;
 }
@@ -78,6 +80,12 @@ void NewFile::write(ByteView bytes) {
     if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size() || std::fflush(file_.get()) != 0) {
         fail("write", path_, {errno, std::generic_category()});
     }
+}
+
+void NewFile::discard() {
+    file_.reset();
+    std::error_code ignored;
+    std::filesystem::remove(path_, ignored);
 }
 
 void NewFile::Close::operator()(std::FILE* file) const {

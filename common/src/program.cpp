@@ -93,12 +93,33 @@ int run_program(int argc, char** argv, const std::string& description, const std
 std::optional<std::string> environment_variable(const std::string& name) {
 #ifdef _WIN32
     const wchar_t* const value = _wgetenv(path_from_utf8(name).c_str());
-    if (value == nullptr || *value == 0) return std::nullopt;
+    if (value == nullptr) return std::nullopt;
     return from_wide(value);
 #else
     const char* const value = std::getenv(name.c_str());
-    if (value == nullptr || *value == 0) return std::nullopt;
+    if (value == nullptr) return std::nullopt;
     return value;
+#endif
+}
+
+std::optional<std::string> nonempty_environment_variable(const std::string& name) {
+    std::optional<std::string> value = environment_variable(name);
+    return value && !value->empty() ? value : std::nullopt;
+}
+
+std::optional<std::size_t> descriptor_limit() {
+#ifndef _WIN32
+    rlimit limit{};
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) return limit.rlim_cur;
+#endif
+    return std::nullopt;
+}
+
+void lower_thread_priority() {
+#ifdef _WIN32
+    SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_BELOW_NORMAL);
+#elif defined(__linux__)  // Elsewhere, this would be the whole process's priority.
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 5);
 #endif
 }
 

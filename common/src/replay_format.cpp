@@ -77,4 +77,12 @@ ClientEvidence parse_report(ByteView body) {
     return decode<ClientEvidence>(unpack(body));
 }
 
+Bytes failure_body(const GameFailure& failure) {
+    return pack(encode(failure));
+}
+
+GameFailure parse_failure(ByteView body) {
+    return decode<GameFailure>(unpack(body));
+}
+
 }  // namespace instep::detail

@@ -13,7 +13,14 @@ namespace instep::detail {
 /// As PNG's does, it shows a transfer that changed line ends or dropped the top bit.
 inline constexpr std::array<std::uint8_t, 8> replay_signature{0x89, 'I', 'R', 'P', '\r', '\n', 0x1A, '\n'};
 
-enum class BlockKind : std::uint8_t { header = 'H', report = 'R', keyframe = 'K', turns = 'T', end = 'E' };
+enum class BlockKind : std::uint8_t {
+    header = 'H',
+    report = 'R',
+    keyframe = 'K',
+    turns = 'T',
+    failure = 'f',
+    end = 'E'
+};
 
 /// Has a checksum of its own, so that a damaged size cannot pass for a file that was cut short.
 struct BlockHead {
@@ -40,5 +47,7 @@ void append_block(Bytes& file, BlockKind kind, Tick tick, ByteView body);
 [[nodiscard]] MatchHeader parse_header(ByteView body);
 [[nodiscard]] Bytes report_body(const ClientEvidence& evidence);
 [[nodiscard]] ClientEvidence parse_report(ByteView body);
+[[nodiscard]] Bytes failure_body(const GameFailure& failure);
+[[nodiscard]] GameFailure parse_failure(ByteView body);
 
 }  // namespace instep::detail

@@ -13,15 +13,28 @@ void require_same_game(const Rules& rules, const ReplayReader& replay) {
     if (!mismatch.empty()) throw Error{"cannot re-simulate " + replay.name() + ": " + escape_bytes(mismatch)};
 }
 
+ReplayMismatch::ReplayMismatch(const std::string& file, Tick tick)
+    : Error{"at tick " + std::to_string(tick) + ", this build differs from the recording in " + file +
+            "; the desync tool's `verify` names the fields"},
+      tick_{tick} {}
+
 ReplayPlayer::ReplayPlayer(const Rules& rules, const std::filesystem::path& path)
     : rules_{&rules}, reader_{path}, last_tick_{reader_.last_tick()} {
     require_same_game(rules, reader_);
-    simulation_ = rules.load(reader_.keyframe());
+    load_keyframe();
+}
+
+void ReplayPlayer::load_keyframe() {
+    simulation_ = rules_->load(reader_.keyframe());
+    hash_ = reader_.hash();
 }
 
 bool ReplayPlayer::step() {
     if (!reader_.next()) return false;
     simulation_->step(reader_.turn());
+    simulation_->save(snapshot_);
+    hash_ = hash_bytes(snapshot_);
+    if (hash_ != reader_.hash()) throw ReplayMismatch{reader_.name(), reader_.tick()};
     return true;
 }
 
@@ -29,7 +42,7 @@ void ReplayPlayer::seek(Tick tick) {
     tick = std::clamp(tick, first_tick(), last_tick_);
     if (tick < reader_.tick() || reader_.keyframe_before(tick) > reader_.tick()) {
         reader_.seek(tick);
-        simulation_ = rules_->load(reader_.keyframe());
+        load_keyframe();
     }
     while (reader_.tick() < tick) {
         if (!step()) break;

@@ -18,6 +18,10 @@ class ReplayReader::Cursor {
 public:
     explicit Cursor(const std::filesystem::path& path) : file_{path} {
         guarded([&] { open(); });
+        if (evidence_ && index().last_tick < evidence_->tick) {
+            throw Error{file_.name() + " was cut short at tick " + std::to_string(index().last_tick) +
+                        ", before its desync at tick " + std::to_string(evidence_->tick)};
+        }
     }
 
     bool next() {
@@ -41,6 +45,7 @@ public:
         std::vector<Keyframe> keyframes;
         Tick last_tick = 0;
         bool has_end = false;
+        std::optional<GameFailure> failure;
     };
 
     const Index& index() {
@@ -154,6 +159,11 @@ private:
             while (const auto head = file_.head_at(offset)) {
                 if (head->tick < found.last_tick) fail_to_decode("a block is out of place");
                 if (head->kind == BlockKind::keyframe) found.keyframes.push_back({head->tick, offset});
+                if (head->kind == BlockKind::failure) {
+                    Bytes body;
+                    file_.read_body(offset, *head, body);
+                    found.failure = detail::parse_failure(body);
+                }
                 found.last_tick = head->tick;
                 found.has_end = head->kind == BlockKind::end;
                 offset += BlockHead::bytes + head->size;
@@ -212,6 +222,10 @@ Tick ReplayReader::last_tick() {
 
 bool ReplayReader::is_cut_short() {
     return !cursor_->index().has_end;
+}
+
+const std::optional<GameFailure>& ReplayReader::failure() {
+    return cursor_->index().failure;
 }
 
 bool ReplayReader::next() {

@@ -20,6 +20,7 @@ struct Batch {
     /// The state after them, or empty.
     Bytes keyframe;
     bool is_last = false;
+    std::optional<GameFailure> failure;
 
     [[nodiscard]] std::size_t bytes() const { return turns.size() + keyframe.size(); }
 };
@@ -76,7 +77,7 @@ private:
             writer_->add_turn(in.bytes(in.varint()), hash);
         }
         if (!batch.keyframe.empty()) writer_->add_keyframe(batch.keyframe);
-        if (batch.is_last) writer_->finish();
+        if (batch.is_last) writer_->finish(batch.failure);
         file_->write(writer_->take());
     }
 
@@ -136,12 +137,12 @@ void ReplayRecorder::add(ByteView turn, std::uint64_t hash, ByteView snapshot) {
     }
 }
 
-void ReplayRecorder::finish(ByteView snapshot) {
-    if (!std::exchange(finished_, true)) hand_over(snapshot);
+void ReplayRecorder::finish(ByteView snapshot, std::optional<GameFailure> failure) {
+    if (!std::exchange(finished_, true)) hand_over(snapshot, std::move(failure));
 }
 
-void ReplayRecorder::hand_over(ByteView keyframe) {
-    Batch batch{turns_, {keyframe.begin(), keyframe.end()}, finished_};
+void ReplayRecorder::hand_over(ByteView keyframe, std::optional<GameFailure> failure) {
+    Batch batch{turns_, {keyframe.begin(), keyframe.end()}, finished_, std::move(failure)};
     turns_.clear();
     waiting_turns_ = 0;
     if (queue_->push(std::move(batch))) run_([queue = queue_] { queue->drain(); });

@@ -4,6 +4,7 @@
 
 #include <instep/common/new_file.hpp>
 #include <instep/sim/encode.hpp>
+#include <instep/sim/error.hpp>
 
 #include "replay_format.hpp"
 #include "turn_model.hpp"
@@ -86,7 +87,8 @@ void ReplayWriter::add_keyframe(ByteView snapshot) {
     blocks_->add_keyframe(snapshot);
 }
 
-void ReplayWriter::finish() {
+void ReplayWriter::finish(const std::optional<GameFailure>& failure) {
+    if (failure) blocks_->add(BlockKind::failure, detail::failure_body(*failure));
     blocks_->add(BlockKind::end, {});
 }
 
@@ -106,9 +108,15 @@ Bytes encode_report(const DesyncReport& report) {
 
 std::filesystem::path save_report(const std::filesystem::path& folder, const DesyncReport& report) {
     const Bytes bytes = encode_report(report);
-    const std::string ending = "-desync-" + std::to_string(report.tick) + std::string{replay_extension};
+    const std::string ending =
+        std::string{report_name_mark} + std::to_string(report.tick) + std::string{replay_extension};
     NewFile file{folder, report.history.header.match, ending};
-    file.write(bytes);
+    try {
+        file.write(bytes);
+    } catch (const Error&) {
+        file.discard();
+        throw;
+    }
     return file.path();
 }
 

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include <instep/common/compress.hpp>
-#include <instep/common/job.hpp>
 #include <instep/sim/error.hpp>
 
 namespace instep {
@@ -13,16 +12,22 @@ Bytes PackedState::unpack() const {
     return decompress(compressed, size);
 }
 
-std::shared_future<PackedState> pack_state(JobRunner& jobs, std::shared_ptr<const Bytes> snapshot) {
-    return start_job(jobs, [snapshot = std::move(snapshot)] {
-        return PackedState{snapshot->size(), compress(*snapshot)};
-    });
+std::shared_ptr<const PackedState> pack_state(ByteView snapshot) {
+    return std::make_shared<const PackedState>(PackedState{snapshot.size(), compress(snapshot)});
 }
 
-bool StateSender::send_some(Link& link, std::size_t window) {
-    if (!is_done(state_)) return false;
-    const PackedState& state = state_.get();
-    while (sent_ < state.compressed.size() && link.sent() - link.acknowledged() < window) {
+void TransferWindow::observe(const Link& link, LocalTime now) {
+    constexpr Duration period = std::chrono::milliseconds{100};
+    constexpr std::size_t most = std::size_t{1} << 20U;  // Writing more at once would hold up a tick.
+    if (now - since_ < period) return;
+    const std::uint64_t carried = link.acknowledged() - std::exchange(acknowledged_, link.acknowledged());
+    const auto elapsed = static_cast<std::uint64_t>((now - std::exchange(since_, now)).count());
+    bytes_ = static_cast<std::size_t>(std::clamp<std::uint64_t>(carried * period.count() / elapsed, bytes_, most));
+}
+
+bool StateSender::send_some(Link& link, const TransferWindow& window) {
+    const PackedState& state = *state_;
+    while (sent_ < state.compressed.size() && link.sent() - link.acknowledged() < window.bytes()) {
         if (sent_ == 0) {
             link.send(
                 Transfer{static_cast<std::uint32_t>(state.size), static_cast<std::uint32_t>(state.compressed.size())});
@@ -45,6 +50,11 @@ void StateReceiver::begin(const Transfer& transfer, std::size_t max_size) {
     state_ = {.size = transfer.size};
     missing_ = transfer.compressed_size;
     keeps_ = transfer.size <= max_size;
+}
+
+void StateReceiver::discard() {
+    keeps_ = false;
+    state_.compressed = Bytes{};
 }
 
 std::optional<PackedState> StateReceiver::add(ByteView chunk) {

@@ -6,6 +6,7 @@
 #include <instep/desync/verdict.hpp>
 #include <instep/sim/error.hpp>
 #include <instep/sim/rules.hpp>
+#include <instep/sim/value_text.hpp>
 
 namespace instep::detail {
 
@@ -21,13 +22,18 @@ namespace instep::detail {
     return verdict;
 }
 
-/// Steps, and adds the tick to whatever the game throws.
+/// Steps as the server does, and adds the tick to whatever the game throws.
 inline void step_or_explain(AnySimulation& simulation, ByteView turn) {
-    const Tick tick = simulation.tick() + 1;
+    const auto fail = [tick = simulation.tick() + 1](const std::string& reason) {
+        throw Error{"the game failed on tick " + std::to_string(tick) + ": " + escape_bytes(reason)};
+    };
     try {
         simulation.step(turn);
+        static_cast<void>(simulation.result());
     } catch (const std::exception& failure) {
-        throw Error{"the game failed on tick " + std::to_string(tick) + ": " + failure.what()};
+        fail(failure.what());
+    } catch (...) {
+        fail("an exception of an unknown type");
     }
 }
 

@@ -14,6 +14,8 @@
 #include <instep/sim/turn.hpp>
 #include <instep/sim/value.hpp>
 
+#include "guarded_verdict.hpp"
+
 namespace instep {
 namespace {
 
@@ -25,17 +27,18 @@ struct Attendance {
     Tick leaves = 0;
 };
 
-Attendance attendance_of(std::size_t seat, const BotMatch& match) {
+Attendance attendance_of(std::size_t seat, std::size_t players, const BotMatch& match) {
     const Tick eighth = match.ticks / 8;
-    if (!match.comings_and_goings || match.players < 3 || eighth == 0) return {};
+    if (!match.comings_and_goings || players < 3 || eighth == 0) return {};
     if (seat == 0) return {.drops = 4 * eighth, .returns = 5 * eighth, .leaves = 7 * eighth};
-    return {.joins = seat + 1 == match.players ? 2 * eighth : 1};
+    return {.joins = seat + 1 == players ? 2 * eighth : 1};
 }
 
 class BotTable {
 public:
     BotTable(const Rules& rules, const BotMatch& match) : rules_{rules}, match_{match} {
-        for (Rng seeds{match.seed}; bots_.size() < match.players;) bots_.emplace_back(rules, seeds.next64());
+        const std::size_t players = match.player_count(rules);
+        for (Rng seeds{match.seed}; bots_.size() < players;) bots_.emplace_back(rules, seeds.next64());
     }
 
     [[nodiscard]] Bytes next_turn(const AnySimulation& simulation) {
@@ -49,7 +52,7 @@ public:
 private:
     void act(const AnySimulation& simulation, Seat seat, Bytes& turn) {
         const Tick tick = simulation.tick() + 1;
-        const Attendance plan = attendance_of(seat, match_);
+        const Attendance plan = attendance_of(seat, bots_.size(), match_);
         if (tick == plan.joins) {
             add_entry(turn, {EntryKind::join, seat, encode(Identity{.name = "bot " + std::to_string(seat)})});
         } else if (tick == plan.leaves) {
@@ -106,8 +109,14 @@ std::unique_ptr<AnySimulation> MatchInputs::start(const Rules& rules) const {
     return snapshot.empty() ? rules.start(header.seed, header.tick_rate, header.settings) : rules.load(snapshot);
 }
 
+std::size_t BotMatch::player_count(const Rules& rules) const {
+    constexpr std::size_t usual = 4;
+    const std::size_t count = players.value_or(std::min(usual, rules.max_players()));
+    if (count >= 1 && count <= rules.max_players()) return count;
+    throw Error{"a match of this game takes from 1 to " + std::to_string(rules.max_players()) + " players"};
+}
+
 MatchInputs play_bots(const Rules& rules, const BotMatch& match) {
-    if (match.players < 1 || match.players > max_seats) throw Error{"a match takes from 1 to 64 players"};
     MatchInputs inputs{.header = {.game = rules.info(),
                                   .match = "bots",
                                   .build = build_description(),
@@ -118,7 +127,7 @@ MatchInputs play_bots(const Rules& rules, const BotMatch& match) {
     const auto simulation = inputs.start(rules);
     while (simulation->tick() < match.ticks && !simulation->result()) {
         inputs.turns.push_back(table.next_turn(*simulation));
-        simulation->step(inputs.turns.back());
+        detail::step_or_explain(*simulation, inputs.turns.back());
     }
     if (!table.has_changed_an_input()) {
         throw Error{"no bot ever changed its input, so the match proves nothing: play longer, or give the game a bot"};
@@ -141,10 +150,11 @@ MatchInputs read_inputs(const Rules& rules, ReplayReader& replay) {
         inputs.snapshot = migrate(old.state, replay.keyframe(), game.state, fresh);
     }
     const bool is_same_input = old.input == game.input;
-    while (replay.next()) {
-        const ByteView turn = replay.turn();
+    const auto add_turn = [&](ByteView turn) {
         inputs.turns.push_back(is_same_input ? Bytes(turn.begin(), turn.end()) : migrate_turn(rules, old.input, turn));
-    }
+    };
+    while (replay.next()) add_turn(replay.turn());
+    if (const auto& failure = replay.failure(); failure && failure->turn) add_turn(*failure->turn);
     return inputs;
 }
 

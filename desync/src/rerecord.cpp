@@ -77,15 +77,16 @@ Rerecording write_anew(const Rules& rules, ReplayReader old, const std::filesyst
     ReplayWriter writer{inputs.header, old.tick(), state};
     NewFile file{path};
     for (const Bytes& turn : inputs.turns) {
-        if (!old.next()) throw Error{old.name() + " changed while it was being read"};
+        const bool was_recorded = old.next();  // The turn that the game failed on was not.
+        if (!was_recorded && !old.failure()) throw Error{old.name() + " changed while it was being read"};
         detail::step_or_explain(*simulation, turn);
         simulation->save(state);
-        finder.see(old, state);
+        if (was_recorded) finder.see(old, state);
         writer.add_turn(turn, hash_bytes(state));
-        if (old.has_keyframe()) writer.add_keyframe(state);
+        if (old.has_keyframe() || !was_recorded) writer.add_keyframe(state);
         file.write(writer.take());
     }
-    writer.finish();
+    writer.finish(old.failure() && !old.failure()->turn ? old.failure() : std::nullopt);
     file.write(writer.take());
 
     result.first_change = finder.change();

@@ -63,7 +63,6 @@ Trials::Trials(const GameUnderTest& game, const MatchInputs& inputs)
 Trials::~Trials() = default;
 
 std::optional<Divergence> Trials::advance_each(const auto& advance) {
-    std::swap(previous_state_, state_);
     run_in(usual_memory, [&] { advance(reference_); });
     reference_->save(state_);
     if (auto divergence = examine_snapshot()) return divergence;
@@ -87,7 +86,7 @@ std::optional<Divergence> Trials::advance_each(const auto& advance) {
             return divergence(std::string{" fails: "} + failure.what(), {});
         }
     }
-    return std::nullopt;
+    return load_snapshot();
 }
 
 std::optional<Divergence> Trials::start() {
@@ -102,7 +101,7 @@ void Trials::prepare(Run& run) {
     AnySimulation& simulation = *run.simulation;
     switch (run.trial->twist) {
         case Twist::none: break;
-        case Twist::restored: run.simulation = rules_.load(previous_state_); break;
+        case Twist::restored: run.simulation = std::move(restored_); break;
         case Twist::rolled_back:
             if (simulation.tick() % rollback_depth == 0) mispredict(simulation);
             break;
@@ -131,6 +130,20 @@ void Trials::mispredict(AnySimulation& simulation) {
     simulation.assign(*checkpoint_);
 }
 
+std::optional<Divergence> Trials::load_snapshot() {
+    try {
+        restored_ = rules_.load(state_);
+        return std::nullopt;
+    } catch (const FieldError& error) {
+        return Divergence{.check = "restored",
+                          .tick = tick(),
+                          .summary = "the state saves but does not load, so nobody could join:",
+                          .left_name = "saved",
+                          .right_name = "loaded",
+                          .diff = {{{error.field(), "yes", "no", error.cause()}}, 1}};
+    }
+}
+
 std::optional<Divergence> Trials::examine_snapshot() {
     Divergence divergence{.check = "serialize", .tick = tick(), .likely_cause = branching_serialize};
     try {
@@ -143,6 +156,7 @@ std::optional<Divergence> Trials::examine_snapshot() {
         divergence.right_name = "fields";
         divergence.diff = diff_states(rules_.info().state, state_, scratch_);
     } catch (const DecodeError&) {
+        if (auto unloadable = load_snapshot()) return unloadable;
         divergence.summary = "serialize lists other members than it does for a new game";
     }
     return divergence;

@@ -31,6 +31,7 @@ private:
     void mispredict(AnySimulation& simulation);
     [[nodiscard]] std::optional<Divergence> advance_each(const auto& advance);
     [[nodiscard]] std::optional<Divergence> examine_snapshot();
+    [[nodiscard]] std::optional<Divergence> load_snapshot();
 
     const GameUnderTest& game_;
     const Rules& rules_;
@@ -39,7 +40,8 @@ private:
     std::unique_ptr<AnySimulation> reference_;
     std::unique_ptr<AnySimulation> checkpoint_;
     std::vector<Run> runs_;
-    Bytes previous_state_;
+    /// `state_`, loaded again.
+    std::unique_ptr<AnySimulation> restored_;
     Bytes state_;
     Bytes scratch_;
 };

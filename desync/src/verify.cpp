@@ -55,6 +55,17 @@ void compare_recording_with_builds(const Rules& rules, ReplayReader& replay, con
     detail::compare_with_builds(options.against, rules, inputs, hashes, verdict);
 }
 
+/// Throws if the game fails again, or if the file cannot show whether it would.
+void replay_failure(AnySimulation& simulation, const GameFailure& failure, Verdict& verdict) {
+    const std::string when = "on tick " + std::to_string(verdict.tick + 1) + " (" + escape_bytes(failure.reason) + ')';
+    if (!failure.turn) throw Error{"the match failed " + when + ", in a way that playing its turns cannot show again"};
+    detail::step_or_explain(simulation, *failure.turn);
+    Bytes state;
+    simulation.save(state);
+    if (state.size() > max_snapshot_bytes) throw Error{"the game failed " + when + ", and does again"};
+    verdict.notes.push_back("the game's failure " + when + " does not recur");
+}
+
 void verify_recording(const Rules& rules, ReplayReader& replay, const CheckOptions& options, Verdict& verdict) {
     require_same_game(rules, replay);
     verdict.first_tick = replay.first_tick();
@@ -72,6 +83,7 @@ void verify_recording(const Rules& rules, ReplayReader& replay, const CheckOptio
         if (!replay.next()) break;
     }
     verdict.truncated = replay.is_cut_short();
+    if (replay.failure()) replay_failure(*simulation, *replay.failure(), verdict);
     if (!options.against.empty()) compare_recording_with_builds(rules, replay, options, verdict);
 }
 

@@ -8,6 +8,7 @@ using instep::Fixed, instep::Key, instep::Vec2;
 struct Pong {
     static constexpr std::string_view name = "pong";
     static constexpr int version = 1;
+    static constexpr int max_players = 2;
     using Input = instep::Keys<Key::up, Key::down>;
 
     static constexpr Vec2 court{800_fx, 480_fx};
@@ -32,7 +33,6 @@ struct Pong {
 
     void step(instep::Step<Input>& step) {
         for (const auto& player : step.players()) {
-            if (player.seat >= sides.size()) continue;
             Side& side = sides[player.seat];
             side.player = player.name;
             if (player.is_down(Key::up)) side.paddle.y -= step.per_second(paddle_speed);

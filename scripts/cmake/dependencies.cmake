@@ -22,12 +22,12 @@ instep_headers(cereal PROBE cereal/cereal.hpp HEADERS cereal
     GITHUB USCiLab/cereal v1.3.2 FOLDER include)
 instep_headers(cli11 PROBE CLI/CLI.hpp HEADERS CLI
     GITHUB CLIUtils/CLI11 v2.5.0 FOLDER include)
+instep_headers(fmt PROBE fmt/format.h HEADERS fmt
+    GITHUB fmtlib/fmt 11.1.4 FOLDER include DEFINES FMT_HEADER_ONLY)
 instep_headers(json PROBE nlohmann/json.hpp HEADERS nlohmann
     GITHUB nlohmann/json v3.12.0 FOLDER single_include)
 instep_headers(simde PROBE simde/x86/sse2.h HEADERS simde
     GITHUB simd-everywhere/simde v0.8.2)
-instep_headers(spdlog PROBE spdlog/spdlog.h HEADERS spdlog fmt
-    GITHUB gabime/spdlog v1.15.3 FOLDER include DEFINES FMT_HEADER_ONLY)
 instep_headers(stb PROBE stb_image.h SUFFIX stb HEADERS stb_image.h stb_image_write.h stb_truetype.h stb_easy_font.h
     GITHUB nothings/stb 2c980bb59875b0d32144a71867fbdebb2f77cd20)
 instep_headers(toml PROBE toml++/toml.h HEADERS toml++

@@ -39,7 +39,7 @@ install(FILES README.md CHANGELOG.md LICENSE TYPE DOC COMPONENT programs OPTIONA
 install(DIRECTORY docs examples TYPE DOC COMPONENT programs OPTIONAL PATTERN build EXCLUDE)
 
 # The programs contain these libraries, whose licences ask to travel with them. Debian keeps each one's notice here.
-foreach(package libasio-dev libcereal-dev libcli11-dev libfmt-dev libsodium-dev libspdlog-dev libstb-dev
+foreach(package libasio-dev libcereal-dev libcli11-dev libfmt-dev libsodium-dev libstb-dev
         libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev libboost-dev libsimde-dev)
     file(REAL_PATH /usr/share/doc/${package}/copyright notice)
     install(FILES ${notice} DESTINATION ${CMAKE_INSTALL_DOCDIR}/licenses RENAME ${package}.txt

@@ -12,6 +12,9 @@ groups:
       - alert: InstepMatchFailed
         expr: increase(instep_matches_failed_total[10m]) > 0
         annotations: {summary: "The game threw an exception; the match's replay reproduces it"}
+      - alert: InstepStuck
+        expr: instep_stuck_steps > 0
+        annotations: {summary: "A step does not return; the log names its match. Restart the server to free its thread"}
       - alert: InstepFull
         expr: increase(instep_refusals_total{reason="busy"}[10m]) > 0
         annotations: {summary: "Players are being turned away"}

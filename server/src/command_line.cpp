@@ -13,6 +13,9 @@ void declare_matches(OptionGroup group, const Rules& rules, ServerOptions& serve
     MatchOptions& match = server.match;
     group.number<std::size_t>("--players", 1, max_seats, "Start a match once this many have joined (default 1)",
                               into(match.players));
+    group.number<std::size_t>("--max-players", 1, rules.max_players(),
+                              with_default("Refuse a player past this many", rules.max_players()),
+                              into(match.max_players));
     group.number("--tick-rate", min_tick_rate, max_tick_rate, with_default("Ticks a second", rules.default_tick_rate()),
                  into(match.tick_rate));
     group.number<Tick>("--ticks", 1, Tick{1} << 40, "End each match at this tick", into(match.ticks));
@@ -25,16 +28,22 @@ void declare_matches(OptionGroup group, const Rules& rules, ServerOptions& serve
                   match.reclaim_limit);
 }
 
+void check_secret(const std::string& secret) {
+    if (has_control_character(secret)) throw Error{"it holds a line break or another control character"};
+    if (CLI::detail::trim_copy(secret).empty()) throw Error{"it is empty; leave it out to let everyone in"};
+}
+
 void declare_access(OptionGroup group, ServerOptions& server) {
     group.text("--listen", "HOST:PORT", "Default 127.0.0.1:7777; [::]:7777 is every interface; port 0 picks one",
                [&](const std::string& text) { server.listen = parse_address(text); });
     group.text("--password", "TEXT", "Require this password; better given as INSTEP_PASSWORD, which ps does not show",
                [&](const std::string& password) {
-                   if (password.empty()) throw Error{"it is empty; leave it out to let everyone in"};
+                   check_secret(password);
                    server.lobby.password = password;
                });
     group.text("--ticket-keys", "KEY[,KEY]", "Require a ticket signed with either; better given as INSTEP_TICKET_KEYS",
                [&](const std::string& keys) {
+                   check_secret(CLI::detail::trim_copy(keys));
                    server.lobby.ticket_keys = CLI::detail::split(keys, ',');
                    for (std::string& key : server.lobby.ticket_keys) check_ticket_key(CLI::detail::trim(key));
                });
@@ -59,14 +68,22 @@ void declare_limits(OptionGroup group, ServerOptions& server) {
     group.seconds("--drain-seconds", 0, day_in_seconds,
                   with_default("After SIGTERM, wait this long for a break in each match", server.drain_limit),
                   server.drain_limit);
+    group.seconds("--step-limit-seconds", 2, day_in_seconds,
+                  with_default("End a match whose step takes this long", server.step_limit), server.step_limit);
+}
+
+std::filesystem::path folder_named(const std::string& text) {
+    if (text == "~" || text.starts_with("~/"))
+        throw Error{"only a shell knows what ~ stands for: write the whole path"};
+    return path_from_utf8(text);
 }
 
 void declare_output(OptionGroup group, ServerCommand& command) {
     ServerOptions& server = command.server;
     group.text("--record", "DIR", "Save a replay of each match here",
-               [&](const std::string& folder) { server.storage.replays = path_from_utf8(folder); });
+               [&](const std::string& folder) { server.storage.replays = folder_named(folder); });
     group.text("--reports", "DIR", "Save a report of each desync here (default: reports; \"\" for none)",
-               [&](const std::string& folder) { server.storage.reports = path_from_utf8(folder); });
+               [&](const std::string& folder) { server.storage.reports = folder_named(folder); });
     group.text("--metrics", "HOST:PORT", "Serve /metrics, /healthz and /matches over HTTP",
                [&](const std::string& text) { server.metrics = parse_address(text); });
     group.flag("--json", "Write events to standard output, one JSON object a line", command.json);
@@ -81,6 +98,7 @@ void declare_ticket_command(CLI::App& app, ServerCommand& command) {
     group.text("--match", "NAME", "The match that it admits to", into(command.ticket.match))->required();
     group.text("--player", "ID", "The player's stable id", into(command.ticket.player_id))->required();
     group.text("--data", "TEXT", "Given to the game when the player joins", into(command.ticket.data));
+    group.flag("--spectate", "Admit only to watch", command.ticket.spectate_only);
     group.seconds("--valid-seconds", 1, 366 * day_in_seconds, "Until it expires (default 300)", command.ticket_life);
 }
 
@@ -88,7 +106,12 @@ void declare_ticket_command(CLI::App& app, ServerCommand& command) {
 void apply_environment(CLI::App& app, const std::string& flag, const std::string& variable) {
     CLI::Option* const option = app.get_option(flag);
     const std::optional<std::string> value = environment_variable(variable);
-    if (value && option->empty()) option->add_result(*value)->run_callback();
+    if (!value || !option->empty()) return;
+    try {
+        option->add_result(*value)->run_callback();
+    } catch (const Error& error) {
+        throw Error{variable + std::string{error.what()}.substr(flag.size())};
+    }
 }
 
 Bytes encode_settings(const Rules& rules, const std::vector<GameSetting>& given) {
@@ -145,6 +168,7 @@ void declare_server_options(CLI::App& app, const Rules& rules, ServerCommand& co
         if (!config->empty()) settings = apply_config_file(config->results().front(), app);
         for (const std::string& assignment : set->results()) settings.push_back({parse_setting(assignment), "--set"});
         command.server.match.settings = encode_settings(rules, settings);
+        check_match_options(rules, command.server.match);
     });
 }
 

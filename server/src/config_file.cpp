@@ -14,6 +14,8 @@ namespace instep {
 namespace {
 
 constexpr std::uintmax_t max_config_bytes = 1U << 20U;
+constexpr const char* backslash_hint =
+    "between double quotes a backslash starts an escape such as \\t, so write a Windows path as 'C:\\folder'";
 
 std::string origin_of(const std::string& path, const toml::source_region& source) {
     return path + ":" + std::to_string(source.begin.line);
@@ -29,8 +31,11 @@ toml::table parse_file(const std::string& path) {
     try {
         return toml::parse(file);
     } catch (const toml::parse_error& mistake) {
-        throw Error{origin_of(path, mistake.source()) +
-                    ": not valid TOML in UTF-8: " + std::string{mistake.description()}};
+        const std::string cause{mistake.description()};
+        const bool is_about_escape =
+            cause.find("escape") != std::string::npos || cause.find("unicode scalar") != std::string::npos;
+        throw Error{origin_of(path, mistake.source()) + ": not valid TOML in UTF-8: " + cause +
+                    (is_about_escape ? std::string{"; "} + backslash_hint : "")};
     }
 }
 
@@ -47,16 +52,27 @@ std::string argument_for(const toml::node& value) {
     throw Error{"expected text, a number, true or false"};
 }
 
-void apply(const toml::node& value, CLI::Option& option) {
-    std::vector<std::string> arguments;
-    if (const toml::array* list = value.as_array(); list != nullptr && option.get_items_expected_max() > 1) {
-        for (const toml::node& element : *list) arguments.push_back(argument_for(element));
-    } else {
-        arguments.push_back(argument_for(value));
+/// The same, where text is wanted. Throws if TOML has read something other than what was typed, as 1234.5 for 1234.50.
+std::string text_for(const toml::node& value, bool may_have_lines) {
+    std::string text = argument_for(value);
+    const toml::source_region& source = value.source();
+    const bool is_decimal = !value.is_integer() || value.as_integer()->flags() == toml::value_flags::none;
+    if (value.is_number() && (!is_decimal || source.end.column - source.begin.column != text.size())) {
+        throw Error{"this is read as a number, which changes it: put it in quotes"};
     }
+    // A game's setting may be several lines of text, unless it starts as a Windows path does.
+    const bool keeps_lines = may_have_lines && text.find_first_of(":\\") > 1;
+    std::string visible = text;
+    if (keeps_lines) std::erase(visible, '\n');
+    if (has_control_character(visible)) throw Error{std::string{"it holds a control character; "} + backslash_hint};
+    return text;
+}
+
+void apply(const toml::node& value, CLI::Option& option) {
+    const bool wants_number = option.get_type_name() == "N" && value.is_number();
+    const std::vector<std::string> arguments{wants_number ? argument_for(value) : text_for(value, false)};
     const bool is_flag = option.get_items_expected_max() == 0;
     if (is_flag != value.is_boolean()) throw Error{is_flag ? "expected true or false" : "this is not a switch"};
-    if (arguments.empty()) return;
 
     // An overridden value is checked all the same: it takes effect on the day that the override goes.
     const std::vector<std::string> overriding = option.results();
@@ -79,7 +95,8 @@ void collect_settings(const std::string& path, const std::string& name, const to
             collect_settings(path, name + "[" + std::to_string(index) + "]", (*list)[index], settings);
         }
     } else {
-        settings.push_back({{name, argument_for(value)}, origin_of(path, value.source())});
+        settings.push_back(
+            {{name, value.is_string() ? text_for(value, true) : argument_for(value)}, origin_of(path, value.source())});
     }
 }
 

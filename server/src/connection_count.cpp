@@ -2,19 +2,18 @@
 
 namespace instep {
 
-ConnectionCount::Permit ConnectionCount::take(const std::string& origin) {
-    const bool is_this_machine = origin.starts_with("127.") || origin == "::1";
+std::variant<ConnectionCount::Permit, Refusal> ConnectionCount::take(const std::string& origin) {
     const std::size_t per_address = limits_.connections_per_address.value_or(
-        is_this_machine ? limits_.connections : ServerLimits::default_per_address);
+        is_loopback(origin) ? limits_.connections : ServerLimits::default_per_address);
     {
         const std::scoped_lock lock{mutex_};
-        if (total_ >= limits_.connections) throw Refusal{Reason::busy, "the server has too many connections"};
+        if (total_ >= limits_.connections) return Refusal{Reason::busy, "the server has too many connections"};
         std::size_t& held = by_origin_[origin];
-        if (held >= per_address) throw Refusal{Reason::busy, "there are too many connections from this address"};
+        if (held >= per_address) return Refusal{Reason::busy, "there are too many connections from this address"};
         ++held;
         ++total_;
     }
-    return {this, [origin](ConnectionCount* count) { count->release(origin); }};
+    return Permit{this, [origin](ConnectionCount* count) { count->release(origin); }};
 }
 
 void ConnectionCount::release(const std::string& origin) {

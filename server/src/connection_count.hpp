@@ -5,6 +5,7 @@
 #include <memory>
 #include <mutex>
 #include <string>
+#include <variant>
 
 #include <instep/server/server.hpp>
 
@@ -18,8 +19,7 @@ public:
 
     explicit ConnectionCount(const ServerLimits& limits) : limits_{limits} {}
 
-    /// Throws a `Refusal` at either limit.
-    [[nodiscard]] Permit take(const std::string& origin);
+    [[nodiscard]] std::variant<Permit, Refusal> take(const std::string& origin);
     [[nodiscard]] std::size_t total() const;
 
     /// Newcomers leave the last sixteenth of the connections to players who are reconnecting.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <mutex>
 #include <set>
 #include <string>
@@ -9,30 +10,33 @@
 
 namespace instep {
 
-/// Warns of each fault once a minute however often it recurs, so that a flood cannot fill the log. Any thread may call.
+/// Warns of each fault once a minute however often it recurs, so that a flood cannot fill the log. Each kind of fault
+/// has its own limit, so a flood of one cannot hide another. Any thread may call it.
 class FaultLog {
 public:
     explicit FaultLog(Log& log) : log_{log} {}
 
-    void warning(std::string_view message, const Fields& fields) {
-        if (is_news(std::string{message} + json_object(fields))) log_.warning(message, fields);
+    /// The kind is the message together with `variety`. Both are our own words.
+    void warning(std::string_view message, const Fields& fields, std::string_view variety = {}) {
+        if (is_news(std::string{message}.append(variety), json_object(fields))) log_.warning(message, fields);
     }
 
 private:
-    static constexpr std::size_t max_per_minute = 200;
+    static constexpr std::size_t max_per_kind = 50;
 
-    bool is_news(std::string fault) {
+    bool is_news(const std::string& kind, std::string fault) {
         const std::scoped_lock lock{mutex_};
         if (const LocalTime now = local_now(); now >= forget_at_) {
             told_.clear();
             forget_at_ = now + std::chrono::minutes{1};
         }
-        return told_.size() < max_per_minute && told_.insert(std::move(fault)).second;
+        std::set<std::string>& told = told_[kind];
+        return told.size() < max_per_kind && told.insert(std::move(fault)).second;
     }
 
     Log& log_;
     std::mutex mutex_;
-    std::set<std::string> told_;
+    std::map<std::string, std::set<std::string>> told_;
     LocalTime forget_at_ = LocalTime::min();
 };
 

@@ -24,20 +24,22 @@ Lobby::Lobby(GameIdentity game, LobbyOptions options, LobbyHost& host)
 }
 
 void Lobby::opened(ConnectionId connection, std::string origin, LocalTime now) {
-    handshakes_.emplace(connection, Handshake{.origin = std::move(origin), .deadline = now + handshake_limit});
+    handshakes_.emplace(connection,
+                        Handshake{.deadline = now + handshake_limit, .admission = {.origin = std::move(origin)}});
 }
 
 void Lobby::receive(ConnectionId connection, ByteView bytes, LocalTime now) {
     const auto found = handshakes_.find(connection);
     if (found == handshakes_.end()) return;
     found->second.frames.feed(bytes);
+    std::optional<Refusal> refusal;
     try {
-        if (!read_frames(connection, found->second, now)) return;
-    } catch (const Refusal& refusal) {
-        return refuse(connection, refusal);
+        refusal = read_frames(connection, found->second, now);
     } catch (const DecodeError& error) {
-        return refuse(connection, {Reason::bad_message, std::string{"not an Instep handshake: "} + error.what()});
+        refusal = {Reason::bad_message, std::string{"not an Instep handshake: "} + error.what()};
     }
+    if (refusal) return refuse(connection, *refusal);
+    if (!found->second.is_complete) return;
     auto done = handshakes_.extract(found);
     host_.admit(connection, std::move(done.mapped().admission), done.mapped().frames.unread());
 }
@@ -63,77 +65,82 @@ LocalTime Lobby::next_deadline() const {
     return handshakes_.empty() ? never : handshakes_.begin()->second.deadline;
 }
 
-bool Lobby::read_frames(ConnectionId connection, Handshake& handshake, LocalTime now) {
-    while (const std::optional<Frame> frame = handshake.frames.next()) {
+std::optional<Refusal> Lobby::read_frames(ConnectionId connection, Handshake& handshake, LocalTime now) {
+    while (const std::optional<Frame> frame = handshake.is_complete ? std::nullopt : handshake.frames.next()) {
         if (frame->kind != FrameKind::control) throw DecodeError{"expected a control message"};
         if (handshake.challenge) {
-            check_proof(handshake, frame->body, now);
-            return true;
+            handshake.is_complete = true;
+            return check_proof(handshake, frame->body, now);
         }
-
-        handshake.admission = read_hello(frame->body);
-        // Another lane for a client that is already in: the match checks its secret.
-        if (handshake.admission.hello.link != 0) return true;
-        if (!options_.ticket_keys.empty()) check_ticket(handshake.admission);
-        if (options_.password.empty()) return true;
-
-        random_bytes(handshake.challenge.emplace().nonce);
-        const Bytes challenge = frame_message(*handshake.challenge);
-        if (host_.send(connection, challenge) != challenge.size()) {
-            throw Refusal{Reason::slow_reader, "the connection has no room for the handshake"};
-        }
+        if (auto refusal = read_hello(frame->body, handshake.admission)) return refusal;
+        // Another lane for a client that is already in needs no password: the match checks its secret.
+        handshake.is_complete = handshake.admission.hello.link != 0 || options_.password.empty();
+        if (auto refusal = handshake.is_complete ? std::nullopt : send_challenge(connection, handshake)) return refusal;
     }
-    return false;
+    return std::nullopt;
 }
 
-Admission Lobby::read_hello(ByteView body) const {
+std::optional<Refusal> Lobby::send_challenge(ConnectionId connection, Handshake& handshake) {
+    random_bytes(handshake.challenge.emplace().nonce);
+    const Bytes challenge = frame_message(*handshake.challenge);
+    if (host_.send(connection, challenge) == challenge.size()) return std::nullopt;
+    return Refusal{Reason::slow_reader, "the connection has no room for the handshake"};
+}
+
+std::optional<Refusal> Lobby::read_hello(ByteView body, Admission& admission) const {
     const std::optional<std::uint32_t> protocol = protocol_of_hello(body);
     if (!protocol) throw DecodeError{"expected a hello"};
     if (*protocol != protocol_version) {
-        throw Refusal{Reason::wrong_version, "the server speaks protocol version " + std::to_string(protocol_version) +
-                                                 ", and the client version " + std::to_string(*protocol)};
+        return Refusal{Reason::wrong_version, "the server speaks protocol version " + std::to_string(protocol_version) +
+                                                  ", and the client version " + std::to_string(*protocol)};
     }
     auto hello = decode_as<Hello>(body, "a hello");
     for (const std::string& name : {hello.game.name, hello.build, hello.match, hello.name}) {
         if (is_valid_name(name)) continue;
-        throw Refusal{Reason::bad_message,
-                      "a name must be at most " + std::to_string(max_name_bytes) + " bytes of UTF-8"};
+        return Refusal{Reason::bad_message,
+                       "a name must be at most " + std::to_string(max_name_bytes) + " bytes of UTF-8"};
     }
     if (hello.game != game_) {
-        throw Refusal{Reason::wrong_version, describe_mismatch(game_, "the server", hello.game, "the client")};
+        return Refusal{Reason::wrong_version, describe_mismatch(game_, "the server", hello.game, "the client")};
     }
-    Identity identity{.name = hello.name};
-    return {.hello = std::move(hello), .identity = std::move(identity)};
+    admission.identity.name = hello.name;
+    admission.hello = std::move(hello);
+    return admission.hello.link != 0 || options_.ticket_keys.empty() ? std::nullopt : check_ticket(admission);
 }
 
-void Lobby::check_ticket(Admission& admission) const {
-    if (admission.hello.ticket.empty()) throw Refusal{Reason::ticket, "this server needs a join ticket"};
+std::optional<Refusal> Lobby::check_ticket(Admission& admission) const {
+    if (admission.hello.ticket.empty()) return Refusal{Reason::ticket, "this server needs a join ticket"};
     Ticket ticket;
     try {
         ticket = read_ticket(admission.hello.ticket, options_.ticket_keys, host_.wall_clock());
     } catch (const Error& error) {
-        throw Refusal{Reason::ticket, error.what()};
+        return Refusal{Reason::ticket, error.what()};
     }
     if (ticket.match != admission.hello.match) {
-        throw Refusal{Reason::ticket, "the ticket is for the match " + quoted(ticket.match)};
+        return Refusal{Reason::ticket, "the ticket is for the match " + quoted(ticket.match)};
+    }
+    if (ticket.spectate_only && !admission.hello.spectate) {
+        return Refusal{Reason::ticket, "the ticket is only for watching"};
     }
     admission.identity.id = std::move(ticket.player_id);
     admission.identity.data = std::move(ticket.data);
+    return std::nullopt;
 }
 
-void Lobby::check_proof(const Handshake& handshake, ByteView body, LocalTime now) {
+std::optional<Refusal> Lobby::check_proof(const Handshake& handshake, ByteView body, LocalTime now) {
     const auto proof = decode_as<Proof>(body, "the password's proof");
 
     // Counted here and not at the hello, or many connections opened together would get a guess each.
     std::erase_if(guesses_, [now](const auto& entry) { return entry.second.forgotten <= now; });
-    const auto known = guesses_.find(handshake.origin);
+    const auto known = guesses_.find(handshake.admission.origin);
     if (known == guesses_.end() ? guesses_.size() >= max_guessers : known->second.wrong >= max_guesses) {
-        throw Refusal{Reason::password, "too many wrong passwords; try again in a minute"};
+        return Refusal{Reason::password, "too many wrong passwords; try again in a minute"};
     }
-    if (equal_in_constant_time(proof.digest, password_proof(options_.password, handshake.challenge->nonce))) return;
+    if (equal_in_constant_time(proof.digest, password_proof(options_.password, handshake.challenge->nonce)))
+        return std::nullopt;
 
-    ++guesses_.try_emplace(handshake.origin, Guesses{.forgotten = now + guess_window}).first->second.wrong;
-    throw Refusal{Reason::password, "wrong password"};
+    ++guesses_.try_emplace(handshake.admission.origin, Guesses{.forgotten = now + guess_window}).first->second.wrong;
+    return Refusal{Reason::password, "wrong password"};
 }
 
 void Lobby::refuse(ConnectionId connection, const Refusal& refusal) {

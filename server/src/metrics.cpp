@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <spdlog/fmt/fmt.h>
+#include <fmt/format.h>
 
 #include <instep/common/clock.hpp>
 #include <instep/common/fields.hpp>
@@ -58,25 +58,28 @@ Metrics::Metrics()
     : tick_lateness{{125us, 250us, 500us, 1ms, 2ms, 4ms, 8ms, 16ms, 32ms, 125ms, 1s}},
       round_trip{{5ms, 10ms, 20ms, 40ms, 60ms, 80ms, 120ms, 160ms, 250ms, 500ms, 1s}} {}
 
-void Metrics::set_match(const std::string& name, const MatchSummary& summary) {
+void Metrics::set_match(std::uint64_t number, const MatchSummary& summary) {
     const std::scoped_lock lock{mutex_};
-    matches_[name] = summary;
+    matches_[number] = summary;
 }
 
-void Metrics::remove_match(const std::string& name) {
+void Metrics::remove_match(std::uint64_t number) {
     const std::scoped_lock lock{mutex_};
-    matches_.erase(name);
+    matches_.erase(number);
 }
 
-std::map<std::string, MatchSummary> Metrics::matches() const {
+std::map<std::uint64_t, MatchSummary> Metrics::matches() const {
     const std::scoped_lock lock{mutex_};
     return matches_;
 }
 
 std::string Metrics::prometheus_text(std::size_t connections, bool draining) const {
-    const auto running = matches();
+    std::size_t running = 0;
     std::size_t clients = 0;
-    for (const auto& [name, match] : running) clients += match.players + match.spectators;
+    for (const auto& [number, match] : matches()) {
+        if (match.phase < MatchPhase::ended) ++running;
+        clients += match.players + match.spectators;
+    }
     std::string refusals;
     for (std::size_t reason = 0; reason < refusals_.size(); ++reason) {
         refusals += fmt::format("instep_refusals_total{{reason=\"{}\"}} {}\n", reason_name(static_cast<Reason>(reason)),
@@ -86,16 +89,19 @@ std::string Metrics::prometheus_text(std::size_t connections, bool draining) con
     Exposition out;
     out.histogram("instep_tick_lateness_seconds", "From a turn being due to its last socket write.", tick_lateness);
     out.histogram("instep_round_trip_seconds", "Each client's round trip, once a second.", round_trip);
-    out.gauge("instep_matches", "Matches, waiting or running.", running.size());
+    out.gauge("instep_matches", "Matches, waiting or running.", running);
     out.gauge("instep_clients", "Connected players and spectators.", clients);
     out.gauge("instep_connections", "TCP connections, handshakes included.", connections);
     out.gauge("instep_draining", "1 once the server has been told to stop.", draining ? 1 : 0);
+    out.gauge("instep_stuck_steps", "Calls into the game that have not returned for two seconds.", stuck_steps);
+    out.gauge("instep_slowed_matches", "Matches that run slowly to leave time for older ones.", slowed_matches);
     out.gauge("instep_stored_bytes", "Replays and reports on disk.", stored_bytes);
     out.counter("instep_inputs_total", "Inputs received.", inputs);
     out.counter("instep_late_inputs_total", "Inputs that missed their turn.", late_inputs);
     out.counter("instep_desyncs_total", "Times that a client's state differed.", desyncs);
+    out.counter("instep_unconfirmed_desyncs_total", "Desyncs claimed with no state to show.", unconfirmed_desyncs);
     out.counter("instep_matches_started_total", "Matches that reached tick 0.", matches_started);
-    out.counter("instep_matches_failed_total", "Matches ended by an exception.", matches_failed);
+    out.counter("instep_matches_failed_total", "Matches whose game threw or got stuck.", matches_failed);
     out.counter("instep_files_lost_total", "Replays and reports not written in full.", files_lost);
     out.family("instep_refusals_total", "counter", "Connections refused or dropped.", refusals);
     out.family("process_cpu_seconds_total", "counter", "Processor time used.",
@@ -105,9 +111,10 @@ std::string Metrics::prometheus_text(std::size_t connections, bool draining) con
 
 std::string Metrics::matches_json() const {
     std::vector<std::string> list;
-    for (const auto& [name, match] : matches()) {
-        list.push_back(json_object({{"match", name},
-                                    {"started", match.started},
+    for (const auto& [number, match] : matches()) {
+        if (match.phase >= MatchPhase::ended) continue;
+        list.push_back(json_object({{"match", match.name},
+                                    {"started", match.phase == MatchPhase::running},
                                     {"tick", match.tick},
                                     {"players", match.players},
                                     {"reserved", match.reserved},

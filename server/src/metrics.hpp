@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include <instep/common/messages.hpp>
+#include <instep/server/match.hpp>
 
 namespace instep {
 
@@ -31,7 +31,8 @@ private:
 };
 
 struct MatchSummary {
-    bool started = false;
+    std::string name;
+    MatchPhase phase = MatchPhase::waiting;
     Tick tick = 0;
     std::size_t players = 0;
     /// Seats kept for players who may come back.
@@ -45,8 +46,8 @@ class Metrics {
 public:
     Metrics();
 
-    void set_match(const std::string& name, const MatchSummary& summary);
-    void remove_match(const std::string& name);
+    void set_match(std::uint64_t number, const MatchSummary& summary);
+    void remove_match(std::uint64_t number);
     void count_refusal(Reason reason) { ++refusals_.at(static_cast<std::size_t>(reason)); }
 
     [[nodiscard]] std::string prometheus_text(std::size_t connections, bool draining) const;
@@ -57,17 +58,20 @@ public:
     Counter inputs = 0;
     Counter late_inputs = 0;
     Counter desyncs = 0;
+    Counter unconfirmed_desyncs = 0;
+    Counter stuck_steps = 0;
+    Counter slowed_matches = 0;
     Counter matches_started = 0;
     Counter matches_failed = 0;
     Counter stored_bytes = 0;
     Counter files_lost = 0;
 
 private:
-    [[nodiscard]] std::map<std::string, MatchSummary> matches() const;
+    [[nodiscard]] std::map<std::uint64_t, MatchSummary> matches() const;
 
     std::array<Counter, static_cast<std::size_t>(Reason::count)> refusals_{};
     mutable std::mutex mutex_;
-    std::map<std::string, MatchSummary> matches_;
+    std::map<std::uint64_t, MatchSummary> matches_;
 };
 
 }  // namespace instep

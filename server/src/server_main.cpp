@@ -2,12 +2,17 @@
 
 #include <cstdio>
 
+#include <instep/common/new_file.hpp>
 #include <instep/common/program.hpp>
+#include <instep/common/text.hpp>
 
 #include "command_line.hpp"
 
 namespace instep {
 namespace {
+
+/// At exit, how long the server waits for its output to be read.
+constexpr Duration reader_patience = std::chrono::seconds{1};
 
 int print_ticket(ServerCommand command) {
     const std::vector<std::string>& keys = command.server.lobby.ticket_keys;
@@ -18,15 +23,27 @@ int print_ticket(ServerCommand command) {
     return exit_in_sync;
 }
 
-int serve(std::shared_ptr<const Rules> rules, ServerCommand command) {
+/// A result must not be lost because nobody read it, and must not keep the server from exiting either.
+void save_unread(const std::vector<std::string>& lines, const std::filesystem::path& folder, Log& log) {
+    if (lines.empty()) return;
+    NewFile file{folder, "unread-results", ".txt"};
+    for (const std::string& line : lines) file.write(bytes_of(line + '\n'));
+    log.warning("nobody read these results, so they are in a file", {{"path", path_to_utf8(file.path())}});
+}
+
+int serve(const std::shared_ptr<const Rules>& rules, ServerCommand command) {
     command.server.handle_signals = true;
-    if (const std::optional<std::string> port = environment_variable("AGONES_SDK_HTTP_PORT")) {
+    if (const std::optional<std::string> port = nonempty_environment_variable("AGONES_SDK_HTTP_PORT")) {
         command.server.agones_port = parse_address("localhost:" + *port).port;
     }
     allow_many_sockets();
     Log log{command.log_level, command.log_format};
     EventWriter events{command.json};
-    return Server{std::move(rules), std::move(command.server), log, events}.run();
+    const std::filesystem::path folder = command.server.storage.reports;
+    const int status = Server{rules, std::move(command.server), log, events}.run();
+    save_unread(events.finish(reader_patience), folder, log);
+    save_unread(log.finish(reader_patience), folder, log);
+    return status;
 }
 
 }  // namespace

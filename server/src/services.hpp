@@ -6,7 +6,7 @@
 #include "fault_log.hpp"
 #include "metrics.hpp"
 #include "storage.hpp"
-#include "worker.hpp"
+#include "workers.hpp"
 
 namespace instep {
 
@@ -20,8 +20,10 @@ struct Services {
     FaultLog faults{log};
     Metrics metrics{};
     ConnectionCount connections{options.limits};
-    /// Compresses snapshots and compares states.
-    Worker jobs{};
+    /// They compress snapshots.
+    Workers quick_workers{4};
+    /// They re-simulate and compare states.
+    Workers slow_workers{2};
     Storage storage{options.storage, metrics, log, faults};
 
     /// `who` says whom it was, as far as that is known.
@@ -29,7 +31,7 @@ struct Services {
         metrics.count_refusal(refusal.reason);
         who.emplace_back("reason", reason_name(refusal.reason));
         who.emplace_back("detail", refusal.text);
-        faults.warning("refused", who);
+        faults.warning("refused", who, reason_name(refusal.reason));
     }
 };
 

@@ -11,74 +11,68 @@ namespace fs = std::filesystem;
 
 /// Each holds two whole states.
 constexpr int max_waiting_reports = 16;
-constexpr Duration recount_interval = std::chrono::seconds{2};
-constexpr const char* limit_reached = "the disk limit is reached: delete old replays, or raise max-disk-mb";
+constexpr const char* limit_reached = "the disk is full, or at its limit: delete old replays, or raise max-disk-mb";
+#ifdef _WIN32
+constexpr const char* null_device = "NUL";
+#else
+constexpr const char* null_device = "/dev/null";
+#endif
 
-std::uint64_t size_or_zero(const fs::path& path) {
-    std::error_code error;
-    const std::uintmax_t size = fs::file_size(path, error);
-    return error ? 0 : size;
-}
-
-std::uint64_t bytes_of_replays_in(const fs::path& folder) {
-    std::uint64_t bytes = 0;
-    std::error_code error;
-    for (fs::directory_iterator entry{folder, error}; entry != fs::directory_iterator{}; entry.increment(error)) {
-        if (entry->path().extension() == replay_extension) bytes += size_or_zero(entry->path());
+/// Whatever a match is called, its replay must not be counted as a report.
+std::string without_report_mark(std::string match) {
+    const std::string_view word = report_name_mark.substr(1, report_name_mark.size() - 2);
+    for (auto at = match.find(word); at != std::string::npos; at = match.find(word, at + 1)) {
+        match.insert(at + word.size(), 1, '_');
     }
-    return bytes;
+    return match;
 }
 
 }  // namespace
 
 Storage::Storage(const StorageOptions& options, Metrics& metrics, Log& log, FaultLog& faults)
-    : options_{options}, metrics_{metrics}, log_{log}, faults_{faults} {
-    if (records()) {
-        const fs::path probe = NewFile{options_.replays, "", ".probe"}.path();
-        fs::remove(probe);
-    }
-    disk_.run([this] { recount(); });
+    : options_{options},
+      metrics_{metrics},
+      log_{log},
+      faults_{faults},
+      allowance_{options, metrics.stored_bytes},
+      spare_{null_device} {
+    if (records()) NewFile{options_.replays, "", ".probe"}.discard();
+    disk_.run([this] { allowance_.recount(); });
 }
 
-void Storage::save(std::shared_ptr<const DesyncReport> report, std::function<void(const fs::path&)> on_saved) {
+void Storage::save(std::shared_ptr<const DesyncReport> report, const std::string& origin,
+                   std::function<void(const fs::path&)> on_saved) {
     if (!report || options_.reports.empty()) return on_saved({});
     if (waiting_reports_ >= max_waiting_reports) {
         report_loss(report->history.header.match, "too many desync reports are waiting for the disk");
         return on_saved({});
     }
     ++waiting_reports_;
-    disk_.run([this, report = std::move(report), on_saved = std::move(on_saved)] {
+    disk_.run([this, report = std::move(report), origin, on_saved = std::move(on_saved)] {
         fs::path path;
+        spare_.close();
         try {
-            require_room();
-            path = save_report(options_.reports, *report);
-            metrics_.stored_bytes += size_or_zero(path);
+            path = write_report(*report, origin);
         } catch (const std::exception& error) {
             report_loss(report->history.header.match, error.what());
         }
+        spare_.open(null_device);
         --waiting_reports_;
         on_saved(path);
     });
 }
 
-bool Storage::has_room() {
-    // The operator may have deleted files since they were counted.
-    if (metrics_.stored_bytes >= options_.max_bytes && local_now() >= next_recount_) {
-        recount();
-        next_recount_ = local_now() + recount_interval;
-    }
-    return metrics_.stored_bytes < options_.max_bytes;
-}
+fs::path Storage::write_report(const DesyncReport& report, const std::string& origin) {
+    using Ration = DiskAllowance::Ration;
+    if (!allowance_.has_room_for_reports()) throw Error{limit_reached};
+    const Ration ration = allowance_.ration_of(origin);
+    if (ration == Ration::none) throw Error{"this client's address has used up its share of the room for reports"};
 
-void Storage::require_room() {
-    if (!has_room()) throw Error{limit_reached};
-}
-
-void Storage::recount() {
-    std::error_code ignored;
-    const bool is_one_folder = fs::equivalent(options_.replays, options_.reports, ignored);
-    metrics_.stored_bytes =
-        bytes_of_replays_in(options_.replays) + (is_one_folder ? 0 : bytes_of_replays_in(options_.reports));
+    std::optional<DesyncReport> smaller;
+    if (ration == Ration::without_client_state) smaller.emplace(report).client_state.clear();
+    fs::path path = save_report(options_.reports, smaller ? *smaller : report);
+    allowance_.add_report(origin, size_or_zero(path));
+    return path;
 }
 
 void Storage::report_loss(const std::string& match, const std::string& reason) {
@@ -96,8 +90,8 @@ Storage::Replay::Replay(Storage& storage, const MatchHeader& header, ByteView sn
         });
     };
     options.create = [&storage, file = file_] {
-        storage.require_room();
-        NewFile created = ReplayRecorder::in_folder(storage.options_.replays, file->match)();
+        if (!storage.allowance_.has_room_for_replays()) throw Error{limit_reached};
+        NewFile created = ReplayRecorder::in_folder(storage.options_.replays, without_report_mark(file->match))();
         file->path = created.path();
         return created;
     };
@@ -114,14 +108,14 @@ void Storage::Replay::add(ByteView turn, std::uint64_t hash, ByteView snapshot) 
     if (recorder_) recorder_->add(turn, hash, snapshot);
 }
 
-void Storage::Replay::finish(ByteView snapshot) {
-    if (recorder_) recorder_->finish(snapshot);
+void Storage::Replay::finish(ByteView snapshot, const std::optional<GameFailure>& failure) {
+    if (recorder_) recorder_->finish(snapshot, failure);
 }
 
 void Storage::Replay::account_for(File& file, Storage& storage) {
     const std::uint64_t size = std::max(size_or_zero(file.path), file.counted_bytes);
-    storage.metrics_.stored_bytes += size - std::exchange(file.counted_bytes, size);
-    if (!storage.has_room()) file.must_stop = true;
+    storage.allowance_.add_replay_bytes(size - std::exchange(file.counted_bytes, size));
+    if (!storage.allowance_.has_room_for_replays()) file.must_stop = true;
 }
 
 }  // namespace instep

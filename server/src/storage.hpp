@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <fstream>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -8,9 +9,10 @@
 #include <instep/common/replay_recorder.hpp>
 #include <instep/server/server.hpp>
 
+#include "disk_allowance.hpp"
 #include "fault_log.hpp"
 #include "metrics.hpp"
-#include "worker.hpp"
+#include "workers.hpp"
 
 namespace instep {
 
@@ -25,27 +27,31 @@ public:
 
     [[nodiscard]] bool records() const { return !options_.replays.empty(); }
 
-    /// `on_saved` gets the report's path, or an empty one. It is called once, on any thread.
-    void save(std::shared_ptr<const DesyncReport> report, std::function<void(const std::filesystem::path&)> on_saved);
+    /// `origin` is the client's address. `on_saved` gets the report's path, or an empty one. It is called once, on any
+    /// thread.
+    void save(std::shared_ptr<const DesyncReport> report, const std::string& origin,
+              std::function<void(const std::filesystem::path&)> on_saved);
 
     /// Waits until everything so far is written.
-    void finish() { disk_.finish(); }
+    void finish() { thread_.finish(); }
 
 private:
-    // Only the disk's thread calls these.
-    [[nodiscard]] bool has_room();
-    void require_room();
-    void recount();
-
+    /// On the disk's thread.
+    [[nodiscard]] std::filesystem::path write_report(const DesyncReport& report, const std::string& origin);
     void report_loss(const std::string& match, const std::string& reason);
 
     const StorageOptions& options_;
     Metrics& metrics_;
     Log& log_;
     FaultLog& faults_;
-    LocalTime next_recount_ = LocalTime::min();
     std::atomic<int> waiting_reports_ = 0;
-    Worker disk_;
+    // These two belong to the disk's thread.
+    DiskAllowance allowance_;
+    /// Holds a descriptor, and is closed while a report is written, so that there is one even when all others are
+    /// taken.
+    std::ifstream spare_;
+    Workers thread_{1};
+    Workers::Queue disk_{thread_};
 };
 
 /// The recording of one match. At the disk limit it ends early, as a whole file.
@@ -55,7 +61,7 @@ public:
 
     void add(ByteView turn, std::uint64_t hash, ByteView snapshot);
     /// Destroying it finishes it too, but without the last state.
-    void finish(ByteView snapshot);
+    void finish(ByteView snapshot, const std::optional<GameFailure>& failure);
 
 private:
     struct File {

@@ -12,6 +12,8 @@ namespace instep {
 namespace {
 
 constexpr std::string_view format_tag = "instep1";
+/// The signature covers the tag, so nobody can turn one kind into the other.
+constexpr std::string_view spectator_tag = "instep1-spectate";
 
 void check_limits(const Ticket& ticket) {
     const std::string name_limit = " must be at most " + std::to_string(max_name_bytes) + " bytes of UTF-8";
@@ -71,7 +73,7 @@ void check_ticket_key(std::string_view key) {
 std::string issue_ticket(const Ticket& ticket, std::string_view key) {
     check_ticket_key(key);
     check_limits(ticket);
-    std::string body{format_tag};
+    std::string body{ticket.spectate_only ? spectator_tag : format_tag};
     for (const std::string& field : {ticket.match, ticket.player_id, ticket.data}) {
         body.append(".").append(to_hex(bytes_of(field)));
     }
@@ -81,8 +83,9 @@ std::string issue_ticket(const Ticket& ticket, std::string_view key) {
 
 Ticket read_ticket(std::string_view text, std::span<const std::string> keys, std::chrono::sys_seconds now) {
     FieldReader fields{text};
-    if (fields.word() != format_tag) FieldReader::malformed();
-    Ticket ticket;
+    const std::string_view tag = fields.word();
+    if (tag != format_tag && tag != spectator_tag) FieldReader::malformed();
+    Ticket ticket{.spectate_only = tag == spectator_tag};
     ticket.match = fields.hex();
     ticket.player_id = fields.hex();
     ticket.data = fields.hex();

@@ -4,6 +4,8 @@
 #include <cstdlib>
 #include <ostream>
 
+#include <instep/sim/error.hpp>
+
 namespace instep {
 namespace {
 
@@ -22,6 +24,11 @@ bool is_enough(Fixed value, int decimals) {
 }
 
 }  // namespace
+
+void detail::whole_number_does_not_fit_fixed(std::int64_t whole) {
+    throw Error{std::to_string(whole) + " does not fit a Fixed, which holds -32768 to 32767; " +
+                "Fixed::ratio(a, b) takes larger numbers"};
+}
 
 std::string to_string(Fixed value, int decimals) {
     decimals = std::clamp(decimals, 0, max_fixed_decimals);

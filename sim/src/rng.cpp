@@ -1,5 +1,7 @@
 #include <instep/sim/rng.hpp>
 
+#include <string>
+
 #include <instep/sim/error.hpp>
 #include <instep/sim/trig.hpp>
 
@@ -8,6 +10,10 @@ namespace instep {
 Vec2 Rng::direction() {
     const detail::Phase phase = next();
     return {detail::sin_of(phase + detail::quarter_turn), detail::sin_of(phase)};
+}
+
+void Rng::fail_on_bound(std::int64_t bound) {
+    throw Error{"cannot draw a random number below " + std::to_string(bound) + ": is the list to choose from empty?"};
 }
 
 void Rng::validate() const {

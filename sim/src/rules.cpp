@@ -47,6 +47,16 @@ void detail::check_loaded_time(Tick tick, int tick_rate) {
     if (tick < 0 || tick / tick_rate > max_match_seconds) fail_to_decode("the tick is out of range");
 }
 
+void detail::rethrow_from_state() {
+    constexpr std::string_view prefix = "game.";
+    try {
+        throw;
+    } catch (const FieldError& error) {
+        if (!error.field().starts_with(prefix)) throw;
+        throw FieldError{error.field().substr(prefix.size()), error.cause()};
+    }
+}
+
 void detail::fail_on_empty_seat(Seat seat) {
     throw Error{"nobody has seat " + std::to_string(seat)};
 }

@@ -19,6 +19,8 @@ public:
 
     const GameInfo& info() const override { return info_; }
     int default_tick_rate() const override { return rules_->default_tick_rate(); }
+    std::size_t max_players() const override { return rules_->max_players(); }
+    void check_result(ByteView result) const override { rules_->check_result(result); }
     Bytes default_settings() const override { return rules_->default_settings(); }
     bool has_bot() const override { return rules_->has_bot(); }
     ByteView neutral_input() const override { return rules_->neutral_input(); }

@@ -5,10 +5,16 @@
 #include <instep/common/compress.hpp>
 #include <instep/common/crypto.hpp>
 #include <instep/common/log.hpp>
+#include <instep/common/new_file.hpp>
 #include <instep/common/text.hpp>
 #include <instep/sim/error.hpp>
 
 #include "support/catch.hpp"
+#include "support/scratch_folder.hpp"
+
+#ifndef _WIN32
+#include <unistd.h>
+#endif
 
 using namespace instep;
 using namespace std::chrono_literals;
@@ -126,3 +132,30 @@ TEST_CASE("a log keeps to its level and quotes its fields") {
     });
     CHECK(text.substr(text.find('Z')) == "Z error   refused name=\"x\\ny=1\"\n");
 }
+
+TEST_CASE("control and direction characters reach neither a terminal nor a file's name") {
+    // U+202E, U+0085, U+2066 and DEL, between letters that must stay as they are.
+    const std::string name =
+        "\xC3\xA9" + std::string{"\xE2\x80"} + "\xAE" + "\xC2\x85\xE2\x81" + "\xA6\x7F\xED\x95\x9C";
+    CHECK(quoted(name) == "\"\xC3\xA9\\u202e\\u0085\\u2066\\u007f\xED\x95\x9C\"");
+    const test::ScratchFolder folder;
+    CHECK(path_to_utf8(NewFile{folder.path(), name, ".x"}.path())
+              .ends_with("-\xC3\xA9%e2%80%ae%c2%85%e2%81%a6%7f\xED\x95\x9C.x"));
+}
+
+#ifndef _WIN32
+TEST_CASE("a line that must be kept is never dropped, and comes back if nobody reads it") {
+    std::array<int, 2> ends{};
+    REQUIRE(pipe(ends.data()) == 0);
+    std::FILE* const unread = fdopen(ends[1], "w");
+    LineWriter writer{unread};
+    writer.write(std::string(1U << 20U, 'x'), Keep::always);  // More than a pipe holds.
+    writer.write("first result", Keep::always);
+    for (std::size_t line = 0; line < 2 * LineWriter::max_waiting; ++line) writer.write("chatter");
+    writer.write("second result", Keep::always);
+    CHECK(writer.dropped() == LineWriter::max_waiting);
+
+    const std::vector<std::string> left = writer.finish({});
+    CHECK(std::vector(left.begin() + 1, left.end()) == std::vector<std::string>{"first result", "second result"});
+}
+#endif

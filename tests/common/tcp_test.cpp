@@ -1,6 +1,12 @@
 #include <instep/common/tcp.hpp>
 
+#include <array>
 #include <optional>
+
+#ifdef __linux__
+#include <netinet/in.h>
+#include <unistd.h>
+#endif
 
 #include <instep/common/clock.hpp>
 #include <instep/common/crypto.hpp>
@@ -162,6 +168,34 @@ TEST_CASE("a taken port is an error, and so is dialling a closed one") {
     loop.run();
     CHECK_THAT(failure, mentions("cannot connect to " + to_string(address)));
 }
+
+#ifdef __linux__
+TEST_CASE("a dialer races past an address that swallows packets") {
+    // Once a listener's backlog is full, Linux drops further attempts without a word.
+    const std::array sockets{socket(AF_INET, SOCK_STREAM, 0), socket(AF_INET, SOCK_STREAM, 0)};
+    sockaddr_in dead{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    auto* const generic = reinterpret_cast<sockaddr*>(&dead);
+    socklen_t size = sizeof dead;
+    REQUIRE((bind(sockets[0], generic, size) | listen(sockets[0], 0) | getsockname(sockets[0], generic, &size)) == 0);
+    REQUIRE(::connect(sockets[1], generic, size) == 0);
+
+    EventLoop loop;
+    const Strand strand{loop};
+    const TcpListener listener{strand, {"127.0.0.1", 0}, {[](TcpConnection) {}, [](const std::string&) {}}};
+    const Address good{"127.0.0.1", listener.port()};
+    const Address swallowing{"127.0.0.1", ntohs(dead.sin_port)};
+    Address reached;
+    const auto on_done = [&](TcpConnection connection, const std::string& /*failure*/) {
+        if (connection) reached = connection.peer();
+        loop.stop();
+    };
+    const TcpDialer dialer{strand, good, 1h, on_done, {.first = swallowing}};
+    loop.run();
+    CHECK(reached == good);
+    CHECK(dialer.tried() == std::vector{swallowing, good});
+    for (const int descriptor : sockets) close(descriptor);
+}
+#endif
 
 TEST_CASE("a timer keeps only its last deadline, and is silent once destroyed") {
     EventLoop loop;

@@ -1,8 +1,10 @@
 #include <instep/common/program.hpp>
+#include <instep/common/replay_player.hpp>
 #include <instep/common/replay_writer.hpp>
 #include <instep/common/text.hpp>
 #include <instep/desync/compare.hpp>
 #include <instep/desync/testing.hpp>
+#include <instep/desync/virtual_match.hpp>
 
 #include "desync/derby.hpp"
 #include "support/catch.hpp"
@@ -14,6 +16,15 @@ namespace {
 const GameUnderTest& first() {
     return derby<Edition::first>();
 }
+
+struct Sprint : Race {
+    static constexpr int max_players = 2;
+
+    void step(Step<Input>& step) {
+        if (step.players().size() > 2) throw Error{"a third runner"};
+        Race::step(step);
+    }
+};
 
 struct Statue : Race {
     Input bot(Seat /*seat*/, const Input& previous, Rng& /*rng*/) const { return previous; }
@@ -29,6 +40,36 @@ TEST_CASE("a correct game raises no alarm") {
 
 TEST_CASE("a match in which no input changes is an error, not a pass") {
     CHECK_THAT(check_determinism<Statue>().error, mentions("no bot ever changed its input"));
+}
+
+TEST_CASE("watching a replay stops at the first tick that this build gets wrong") {
+    const Shelf shelf;
+    ReplayPlayer player{*derby<Edition::new_constant>().rules, shelf.add("a.replay", first())};
+    player.seek(249);
+    CHECK(player.hash() == player.recorded_hash());
+    CHECK_THROWS_AS(player.seek(299), ReplayMismatch);
+    CHECK(player.tick() == 250);
+    CHECK(player.hash() != player.recorded_hash());
+}
+
+TEST_CASE("a report that is cut off anywhere before its desync is an error") {
+    VirtualMatch<Race> match{{.clients = 1, .session = {.inject_desync = 200}}};
+    match.run_for(std::chrono::seconds{5});
+    const ScratchFolder folder;
+    const auto path = save_report(folder.path(), *match.server_log().reports.at(0));
+    int refused = 0;
+    for (auto size = std::filesystem::file_size(path); size > 50; size -= 50) {
+        std::filesystem::resize_file(path, size);
+        const Verdict verdict = verify(game_under_test<Race>(), path, {.wait_for_clock = false});
+        CHECK((!verdict.error.empty() || verdict.tick == 200));
+        refused += int{verdict.error.find("before its desync at tick 200") != std::string::npos};
+    }
+    CHECK(refused > 10);
+}
+
+TEST_CASE("bots take no more seats than the game has") {
+    CHECK(check_determinism<Sprint>({.ticks = 300}, {.wait_for_clock = false}));
+    CHECK_THAT(check_determinism<Sprint>({.players = 3}).error, mentions("from 1 to 2 players"));
 }
 
 TEST_CASE("verify names the first tick that differs, and the fields at the next keyframe") {

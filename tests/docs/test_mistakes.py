@@ -63,6 +63,52 @@ class GameMistakes(unittest.TestCase):
     def test_a_wrong_step_is_shown_the_right_one(self):
         self.expect_remedy({"& step)": "& step, float)"}, "void step(instep::Step<Input>& step)")
 
+    def test_an_optional_function_with_a_near_miss_signature_is_shown_the_right_one(self):
+        near_misses = {
+            "std::optional<int> result() { return {}; }": "result() const",
+            "bool result() const { return false; }": "result() const",
+            "bool at_break() { return true; }": "bool at_break() const",
+            "Input bot(instep::Seat, instep::Rng&) const { return {}; }": "Input bot(",
+            "template <class Rng> Input bot(instep::Seat, const Input&, Rng&) { return {}; }": "Input bot(",
+            "bool validate() const { return true; }": "void validate() const",
+            "private: void validate() const {} public:": "void validate() const",
+            "static constexpr double tick_rate = 30;": "int tick_rate",
+            "static constexpr int max_players = 65;": "from 1 to 64",
+        }
+        for declaration, remedy in near_misses.items():
+            with self.subTest(declaration):
+                self.expect_remedy({"    void step(": f"{declaration}\n    void step("}, remedy)
+
+    def test_a_variable_may_have_the_name_of_an_optional_function(self):
+        names = "int result = 0, max_players = 0; enum Kind : int { human, bot }; struct at_break {};"
+        self.assertEqual(compiler_errors(edited_race({"    void step(": f"{names}\n    void step("})), "")
+
+    def test_an_input_that_adds_fields_to_keys_needs_its_own_functions(self):
+        guess = "Input guess() const { return *this; }"
+        merge = "bool merge(const Input&) { return false; }"
+        serialize = "template <class A> void serialize(A& a) { Keys::serialize(a); a(CEREAL_NVP(aim)); }"
+
+        def with_input(*functions):
+            body = f"struct Input : instep::Keys<instep::Key::space> {{ std::int8_t aim = 0; {' '.join(functions)} }};"
+            return {"using Input = instep::Keys<instep::Key::space>;": body}
+
+        self.expect_remedy(with_input(guess, serialize), "bool merge(const Input& newer)")
+        self.expect_remedy(with_input(guess, merge), "its own serialize")
+        self.assertEqual(compiler_errors(edited_race(with_input(guess, merge, serialize))), "")
+
+    def test_save_and_load_are_not_hidden_by_an_inherited_serialize(self):
+        functions = "template <class A> void save(A&) const {} template <class A> void load(A&) {}"
+        edits = {"struct Race {": f"struct Tank : instep::Identity {{ {functions} }};\nstruct Race {{"}
+        self.expect_remedy({**edits, **with_member("Tank extra")}, "Give it one of its own")
+
+    def test_a_float_is_not_cut_to_an_integer(self):
+        for call in ("step.rng().between(0.25, 0.75)", "step.rng().below(2.5)", "instep::Fixed::ratio(1, 0.5)"):
+            with self.subTest(call):
+                self.expect_remedy({"step.rng().between(1_fx, 3_fx)": f"1_fx; {call}"}, "deleted")
+
+    def test_a_constant_that_does_not_fit_is_refused(self):
+        self.expect_remedy({"    void step(": "static constexpr instep::Fixed far{40000};\nvoid step("}, "does_not_fit")
+
 
 class ManualMistakes(unittest.TestCase):
     def extract(self, markdown):

@@ -10,7 +10,7 @@ import time
 import unittest
 from pathlib import Path
 
-from harness import BIN, EndToEnd, wait_until
+from harness import BIN, PATIENCE, EndToEnd, Server, wait_until
 from raw_peer import capture_hello, connect, metrics, read_to_end
 
 SANITIZED = "UBSAN_OPTIONS" in os.environ
@@ -119,7 +119,65 @@ class WhileAMatchRuns(EndToEnd):
         self.end_match()
 
 
+class Reports(EndToEnd):
+    def desync(self, server):
+        self.expect_exit(self.bot(server, "--inject-desync", 5, "--ticks", 60), 1)
+        return wait_until(lambda: server.events("desync"), "a desync")[-1]
+
+    def test_replays_cannot_take_the_room_that_reports_need(self):
+        (self.folder / "old.replay").write_bytes(bytes(2 << 20))
+        server = self.server("--record", ".", "--reports", ".", "--max-disk-mb", 1)
+        self.assertTrue(self.desync(server)["report"])
+
+    def test_a_full_disk_leaves_no_part_of_a_report(self):
+        server = self.server()
+        resource.prlimit(server.popen.pid, resource.RLIMIT_FSIZE, (500, 500))
+        self.assertEqual(self.desync(server)["report"], "")
+        self.assertEqual(list((self.folder / "reports").iterdir()), [])
+
+    def test_one_address_cannot_fill_the_room_for_reports(self):
+        server = self.server("--max-disk-mb", 1, "--set", "monsters=0", "--tick-rate", 240)
+        for _ in range(100):
+            if any("used up its share" in line for line in server.errors):
+                break
+            self.desync(server)
+        server.logged("used up its share")
+        self.assertLess(sum(path.stat().st_size for path in self.folder.glob("reports/*")), (1 << 20) // 8)
+
+    def test_a_run_of_refusals_does_not_silence_a_disk_warning(self):
+        (self.folder / "old.replay").write_bytes(bytes(2 << 20))
+        server = self.server("--record", ".", "--max-disk-mb", 1)
+        for version in range(100, 400):
+            with connect(self, server.port, b"\x2c\0INSTEP" + version.to_bytes(4, "little")) as stranger:
+                read_to_end(stranger)
+        self.bot(server)
+        server.logged("not recorded in full")
+
+    @unittest.skipIf(SANITIZED, "UBSan needs spare descriptors to check a virtual call")
+    def test_too_few_descriptors_are_named_at_the_start_and_cost_no_report(self):
+        server = Server(
+            ["prlimit", "--nofile=128", BIN / "instep-server", "--listen", "127.0.0.1:0", "--json"], cwd=self.folder
+        )
+        self.addCleanup(server.kill)
+        server.logged("too few descriptors")
+        player = self.bot(server, "--inject-desync", 60)
+        player.event("joined")
+        crowd = [connect(self, server.port) for _ in range(150)]
+        self.assertIn(b"too many connections", read_to_end(crowd[-1]))
+        self.assertTrue(server.event("desync")["report"])
+
+
 class Alone(EndToEnd):
+    def test_a_delayed_spectator_holds_up_neither_the_result_nor_the_exit(self):
+        server = self.server("--spectator-delay-seconds", 600, "--ticks", 120)
+        self.bot(server).event("joined")
+        watcher = self.start("instep-client", "--connect", server.address, "--headless", "--spectate", "--json")
+        watcher.event("joined")
+        self.assertEqual(server.event("finished")["cause"], "last_tick")
+        server.popen.terminate()
+        self.expect_exit(server)
+        self.assertEqual(self.expect_exit(watcher).event("finished")["cause"], "shutdown")
+
     def test_a_killed_server_leaves_a_replay_that_verifies(self):
         server = self.server("--record", "replays")
         self.bot(server)
@@ -129,7 +187,7 @@ class Alone(EndToEnd):
         verified = self.finish("instep-desync", "verify", "replays", "--json").event("finished")
         self.assertGreaterEqual(verified["tick"], server.events("stats")[-1]["tick"] - 60)
 
-    def test_output_that_nobody_reads_does_not_block_a_tick(self):
+    def test_output_that_nobody_reads_holds_up_nothing_and_loses_no_result(self):
         unread, full = os.pipe()
         self.addCleanup(os.close, unread)
         os.set_blocking(full, False)
@@ -137,14 +195,20 @@ class Alone(EndToEnd):
             while True:
                 os.write(full, b"x")
         os.set_blocking(full, True)
-        command = [BIN / "instep-server", "--listen", "127.0.0.1:0", "--ticks", "60", "--json"]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=full, cwd=self.folder) as server:
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            address = f"127.0.0.1:{probe.getsockname()[1]}"
+        command = [BIN / "instep-server", "--listen", address, "--ticks", "60", "--json"]
+        with subprocess.Popen(command, stdout=full, stderr=full, cwd=self.folder) as server:
             try:
-                address = f"127.0.0.1:{json.loads(server.stdout.readline())['port']}"
-                self.finish("instep-client", "--connect", address, "--headless", "--bot", 1)
+                play = ["instep-client", "--connect", address, "--headless", "--bot", 1]
+                wait_until(lambda: self.start(*play).wait() == 0, "a whole match")
+                server.terminate()
+                self.assertEqual(server.wait(PATIENCE), 0)
             finally:
                 server.kill()
                 os.close(full)
+        (saved,) = self.folder.glob("reports/*-unread-results.txt")
+        self.assertEqual(json.loads(saved.read_text())["tick"], 60)
 
     def load(self, server, *args):
         return self.start("instep-desync", "load", "--connect", server.address, *args)

@@ -6,6 +6,7 @@ import json
 import time
 
 from harness import ROOT, EndToEnd, needs_wine
+from raw_peer import capture_hello, connect, read_to_end
 
 KEY = "k" * 32
 OLD_KEY = "o" * 32
@@ -32,6 +33,16 @@ class Config(EndToEnd):
             'log-level = "loud"': "debug|info",
             'ticket-keys = "short"': "at least 32",
             'password = ""': "empty",
+            'password = " "': "empty",
+            "password = 1234.50": "in quotes",
+            "password = 0x10": "in quotes",
+            "password = 1_000": "in quotes",
+            "listen = 7777": "a port needs its host",
+            r'reports = "C:\reports"': r"'C:\folder'",
+            r'record = "D:\temp\new"': r"'C:\folder'",
+            r'record = "C:\Users\ann"': r"'C:\folder'",
+            'record = "~/replays"': "whole path",
+            "max-players = 65": "from 1 to 64",
             "ticks = ": "not valid TOML",
             "set.nonsense = 1": "monsters",
             "set.monsters = 1.5": "monsters",
@@ -41,6 +52,15 @@ class Config(EndToEnd):
                 error = self.check(f"# A comment.\nthreads = 1\n{line}\n")
                 self.assertRegex(error, r"\Ainstep-server: server.toml:3: .*\Z")
                 self.assertIn(expected, error)
+
+    def test_numbers_and_windows_paths_that_mean_what_was_typed_are_valid(self):
+        self.check("password = 1234\nmax-disk-mb = 1_024\nrecord = 'C:\\replays'\n", status=0)
+
+    def test_options_that_contradict_each_other_are_not_valid(self):
+        self.assertIn("cannot wait for 3", self.check("players = 3\nmax-players = 2\n"))
+
+    def test_the_example_lets_no_other_machine_in(self):
+        self.assertRegex((ROOT / "scripts/deploy/server.toml").read_text(), r'(?m)^listen = "127\.0\.0\.1:')
 
     def test_a_bad_value_is_found_even_while_a_flag_overrides_it(self):
         self.assertIn("server.toml:1", self.check("tick-rate = 0", "--tick-rate", 30))
@@ -66,6 +86,23 @@ class Config(EndToEnd):
 class Access(EndToEnd):
     def assert_refused(self, client, reason):
         self.assertIn(reason, self.expect_exit(client, 2).stderr)
+
+    def test_an_empty_secret_in_the_environment_is_refused(self):
+        for variable in ("INSTEP_PASSWORD", "INSTEP_TICKET_KEYS"):
+            server = self.start("instep-server", "--listen", "127.0.0.1:0", env={variable: ""})
+            self.assertIn(f"{variable}: it is empty", self.expect_exit(server, 2).stderr)
+
+    def test_the_server_says_who_may_join(self):
+        self.assertEqual(self.server(env={"INSTEP_TICKET_KEYS": KEY}).event("listening")["access"], "ticket")
+        self.server().logged('access="anyone"')
+
+    def test_a_hello_without_a_ticket_cannot_tell_whether_a_match_exists(self):
+        keys = {"INSTEP_TICKET_KEYS": KEY}
+        server = self.server(env=keys)
+        ticket = self.expect_exit(self.start("instep-server", "ticket", "--match", "real", "--player", "p", env=keys))
+        self.bot(server, "--match", "real", "--ticket", ticket.stdout).event("joined")
+        as_reconnect = [capture_hello(self, "--match", name)[:-4] + b"\1\0\0\0" for name in ("real", "none")]
+        self.assertEqual(*(read_to_end(connect(self, server.port, hello)) for hello in as_reconnect))
 
     def test_a_password_admits_those_who_know_it_and_is_never_logged(self):
         secret = "корова battery"

@@ -94,7 +94,7 @@ class Scenarios:
         window.client.logged("joined")
 
         window.tap("F3")
-        window.until(lambda shot: shot.count(WARNING.__eq__, 154, 200, 240, 60) > 20, "the round trip in the overlay")
+        window.until(lambda shot: shot.count(WARNING.__eq__, 154, 219, 240, 60) > 20, "the round trip in the overlay")
         server.kill()
         window.until(card_shows(WARNING), "that it is reconnecting")
         window.tap("Escape")

@@ -170,7 +170,7 @@ inline Conversation converse(const SessionOptions& options, LobbyOptions lobby =
         deliver(client.sent, server, scripts.to_server);
         deliver(server.sent, client, scripts.to_client);
     }
-    require(server.match.status().ending == "the last tick was played", "a seed plays its whole match");
+    require(server.match.status().ending.value().cause == EndCause::last_tick, "a seed plays its whole match");
     return scripts;
 }
 

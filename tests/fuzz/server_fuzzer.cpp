@@ -33,7 +33,8 @@ void consume(ByteView input) {
     ByteReader in{input};
     ServerSide server{lobby_for(in.number<std::uint8_t>())};
     while (const std::optional<Line> line = Line::read(in)) server.play(*line);
-    require(!server.match.status().failed, "no client can make the match fail");
+    const std::optional<MatchEnding>& ending = server.match.status().ending;
+    require(!ending || !ending->failure, "no client can make the match fail");
 }
 
 }  // namespace instep::fuzz

@@ -98,8 +98,8 @@ TEST_CASE("a bad handshake is refused with a reason") {
     CHECK_THAT(door.refusal(door.open(Bytes(50))), mentions("bad_message"));
     CHECK_THAT(door.refusal(door.open(bytes_of("\xFF\xFF\xFF\xFF"))), mentions("longer than 2048 bytes"));
     CHECK_THAT(door.refusal(door.open(frame_message(Bye{}))), mentions("expected a hello"));
-    CHECK_THAT(door.refusal(door.greet({.protocol = 2, .game = game})),
-               mentions("version 1, and the client version 2"));
+    CHECK_THAT(door.refusal(door.greet({.protocol = 1, .game = game})),
+               mentions("version 2, and the client version 1"));
     CHECK_THAT(door.refusal(door.greet({.game = game, .name = std::string(65, 'a')})), mentions("at most 64 bytes"));
     CHECK_THAT(door.refusal(door.greet({.game = game, .match = "\xFF"})), mentions("UTF-8"));
 

@@ -11,6 +11,7 @@
 #include <instep/common/replay_reader.hpp>
 #include <instep/common/tcp.hpp>
 #include <instep/desync/load.hpp>
+#include <instep/desync/verify.hpp>
 #include <instep/sim/game_rules.hpp>
 
 #include "support/catch.hpp"
@@ -75,22 +76,31 @@ std::vector<Tick> last_ticks_in(const std::filesystem::path& folder) {
 
 }  // namespace
 
-TEST_CASE("a game that throws ends its own match, and the replay is kept") {
+TEST_CASE("a game that throws ends its own match, and its replay fails the same way until the game is fixed") {
     const test::ScratchFolder folder;
     std::atomic<bool> has_thrown = false;
     const auto throw_once = [&](const HookedStep& step) {
         if (step.tick() == 30 && !has_thrown.exchange(true)) throw std::logic_error{"broken on purpose"};
     };
     RunningServer server{{.match = {.players = 2, .ticks = 60}, .storage = {.replays = folder.path()}}, {throw_once}};
-    CHECK(server.play({.clients = 4, .per_match = 2, .duration = 90s}).get().failures == 0);
+    CHECK(server.play({.clients = 4, .per_match = 2, .duration = 90s}).get().failures == 2);
     server.drain();
     CHECK(server.wait() == exit_in_sync);
 
     const std::vector<Tick> ticks = last_ticks_in(folder.path());
     REQUIRE(ticks.size() == 2);
-    CHECK(ticks[0] >= 29);
-    CHECK(ticks[0] <= 30);
+    CHECK(ticks[0] == 29);
     CHECK(ticks[1] == 60);
+
+    has_thrown = false;
+    const GameUnderTest broken{std::make_shared<GameRules<HookedGame>>(HookedGame::Content{throw_once})};
+    const auto files = find_replays({folder.path()});
+    const auto failed =
+        *std::ranges::find_if(files, [](const auto& file) { return ReplayReader{file}.failure().has_value(); });
+    CHECK_THAT(verify(broken, failed).error, mentions("tick 30: broken on purpose"));
+    has_thrown = false;
+    CHECK_THAT(check(broken, failed, {.wait_for_clock = false}).error, mentions("tick 30: broken on purpose"));
+    CHECK(verify(game_under_test<HookedGame>(), failed));
 }
 
 TEST_CASE("a match plays from start to end while another is stuck in one tick") {

@@ -34,7 +34,7 @@ public:
         queue_.push(simulation_.tick() + 1, encode(input));
         for (; ticks > 0; --ticks) {
             Bytes turn;
-            queue_.consume(queue_.fold(simulation_, 0, turn));
+            queue_.consume(queue_.fold(simulation_, 0, 0, turn));
             simulation_.step(turn);
             states.push_back(player().key(Key::space));
         }

@@ -160,3 +160,17 @@ TEST_CASE("the accumulator tells how far the next tick is") {
     CHECK_THROWS_WITH(FixedStep(241), mentions("tick rate of 241"));
     CHECK_THROWS_WITH(FixedStep(60, 0), mentions("max_catch_up"));
 }
+
+TEST_CASE("numeric_limits knows Fixed") {
+    using Limits = std::numeric_limits<Fixed>;
+    STATIC_REQUIRE(Limits::max() == Fixed::highest());
+    STATIC_REQUIRE(Limits::lowest() == Fixed{-32768});
+    STATIC_REQUIRE(Limits::epsilon().raw() == 1);
+}
+
+TEST_CASE("a whole number that does not fit is an error, whatever its width") {
+    CHECK(Fixed{32767}.floor() == 32767);
+    for (const std::int64_t whole : {std::int64_t{32768}, std::int64_t{-32769}, (std::int64_t{1} << 32U) + 1}) {
+        CHECK_THROWS_WITH(Fixed{whole}, mentions(std::to_string(whole) + " does not fit"));
+    }
+}

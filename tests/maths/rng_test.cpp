@@ -122,3 +122,11 @@ TEST_CASE("a generator that could stall does not load") {
     CHECK(decode<Rng>(encode(Rng{7})) == Rng{7});
     CHECK_THROWS_AS(decode<Rng>(encode(Rng::from_fields(0, 0))), DecodeError);
 }
+
+TEST_CASE("drawing from nothing is an error") {
+    Rng rng;
+    const std::vector<int> none;
+    CHECK_THROWS_WITH(rng.below(none.size()), mentions("below 0"));
+    CHECK_THROWS_WITH(rng.below(none.size() - 1), mentions("below -1"));
+    CHECK_THROWS_WITH(rng.chance(1, 0), mentions("below 0"));
+}

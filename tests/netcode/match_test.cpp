@@ -1,11 +1,20 @@
 #include <cmath>
-#include <stdexcept>
+
+#include <instep/server/ticket.hpp>
 
 #include "support.hpp"
 #include "support/race.hpp"
 
 using namespace instep;
 using namespace instep::test;
+
+namespace {
+
+struct Duel : Tally {
+    static constexpr int max_players = 2;
+};
+
+}  // namespace
 
 TEST_CASE("every client ends a match on the server's hash, on every link") {
     for (const LinkProfile& link : links::all) {
@@ -89,6 +98,7 @@ TEST_CASE("a client with another game is told what differs") {
 
 TEST_CASE("the 65th player and the 257th spectator are refused") {
     VirtualMatch<Tally> match{{.clients = max_seats, .bots = false}};
+    match.run_for(100ms);
     for (std::size_t count = 0; count < max_spectators; ++count) match.add_client({.session = {.spectate = true}});
     match.run_for(100ms);
     const std::size_t player = match.add_client({});
@@ -107,21 +117,21 @@ TEST_CASE("a match ends when its last player leaves, but not while a seat is res
     match.client(0).leave();
     match.kill(1);
     match.run_for(58s);
-    CHECK(match.match().status().ending.empty());
+    CHECK(match.match().status().phase == MatchPhase::running);
     CHECK_FALSE(match.server().players()[0].connected);
     REQUIRE(match.run_to_end(3s));
-    CHECK(match.client(spectator).message() == "every player has left");
+    CHECK(match.client(spectator).end_cause() == EndCause::players_left);
     check_in_sync(match, spectator);
 }
 
-TEST_CASE("an overloaded server moves the epoch, skips no tick, and takes its clients along") {
+TEST_CASE("an overloaded server skips the lost time, skips no tick, and takes its clients along") {
     VirtualMatch<Race> match{{.link = links::broadband, .match = {.tick_phase = 5ms}}};
     match.run_for(5s);
     const Tick before = match.server().tick();
     match.freeze_server(3s);
     match.run_for(3s + 2s);
     CHECK(match.server().tick() - before == 121);
-    CHECK(match.match().status().slipped > 2900ms);
+    CHECK(match.match().status().skipped > 2900ms);
     CHECK(std::abs(std::remainder(in_milliseconds(match.match().next_deadline().time_since_epoch()) - 5, 1000.0 / 60)) <
           0.001);
 
@@ -144,24 +154,67 @@ TEST_CASE("a draining match takes no newcomer, keeps reconnects, and ends with t
     CHECK(match.client(newcomer).refusal() == Reason::draining);
     CHECK(is_live(match, 0));
     REQUIRE(match.run_to_end(4s));
-    CHECK(match.client(0).message() == "the server is shutting down");
+    CHECK(match.client(0).end_cause() == EndCause::shutdown);
 }
 
-namespace {
-
-struct Brittle : Tally {
-    void step(Step<Input, Effect>& step) {
-        if (step.tick() == 50) throw std::runtime_error{"out of cheese"};
-        Tally::step(step);
+TEST_CASE("a game seats no more than its max_players, and a server may seat fewer") {
+    VirtualMatch<Duel> duel{{.clients = 3}};
+    VirtualMatch<Tally> limited{{.clients = 3, .match = {.max_players = 2}}};
+    for (AnyVirtualMatch* match : std::array<AnyVirtualMatch*, 2>{&duel, &limited}) {
+        match->run_for(100ms);
+        const std::size_t spectator = match->add_client({.session = {.spectate = true}});
+        match->run_for(1s);
+        REQUIRE(match->server_log().refusals.size() == 1);
+        CHECK(match->server_log().refusals[0].reason == Reason::match_full);
+        CHECK(is_live(*match, spectator));
     }
-};
+    CHECK(duel.server().players().size() == 2);
+    CHECK_THROWS_AS((VirtualMatch<Duel>{{.match = {.max_players = 3}}}), Error);
+    CHECK_THROWS_AS((VirtualMatch<Duel>{{.match = {.players = 3}}}), Error);
+}
 
-}  // namespace
+TEST_CASE("a spectator never creates a match, nor keeps one waiting") {
+    VirtualMatch<Tally> match{{.clients = 1, .match = {.players = 2}}};
+    const std::size_t astray = match.add_client({.session = {.match = "finl", .spectate = true}});
+    const std::size_t watcher = match.add_client({.session = {.spectate = true}});
+    match.run_for(1s);
+    CHECK(match.client(astray).refusal() == Reason::no_match);
+    match.client(0).leave();
+    REQUIRE(match.run_to_end(1s));
+    CHECK(match.client(watcher).end_cause() == EndCause::players_left);
+}
 
-TEST_CASE("a game that throws ends its match, and the clients hear why") {
-    VirtualMatch<Brittle> match;
-    REQUIRE(match.run_to_end(5s));
-    CHECK(match.match().status().failed);
-    CHECK(match.client(0).confirmed()->tick() == 49);
-    CHECK(match.client(0).message() == "the game failed: out of cheese");
+TEST_CASE("a place that is only reserved for a spectator goes to one who is there") {
+    VirtualMatch<Tally> match{{.clients = 1}};
+    match.run_for(100ms);
+    for (std::size_t count = 0; count < max_spectators; ++count) match.add_client({.session = {.spectate = true}});
+    match.run_for(100ms);
+    match.kill(7);
+    match.run_for(100ms);
+    const std::size_t newcomer = match.add_client({.session = {.spectate = true}});
+    match.run_for(100ms);
+    CHECK(is_live(match, newcomer));
+    CHECK(match.match().clients().size() == 1 + max_spectators);
+}
+
+TEST_CASE("a ticket holds one spectator's place, and one for watching takes no seat") {
+    const std::string key(min_ticket_key_bytes, 'k');
+    const auto ticket = [&](const char* player, bool spectate_only) {
+        return issue_ticket({"default", player, "", std::chrono::sys_seconds::max(), spectate_only}, key);
+    };
+    VirtualMatch<Tally> match{
+        {.clients = 1, .lobby = {.ticket_keys = {key}}, .session = {.ticket = ticket("ann", false)}}};
+    match.run_for(100ms);
+    const std::size_t first = match.add_client({.session = {.spectate = true, .ticket = ticket("bob", true)}});
+    match.run_for(100ms);
+    const std::size_t second = match.add_client({.session = {.spectate = true, .ticket = ticket("bob", true)}});
+    const std::size_t sitter = match.add_client({.session = {.ticket = ticket("bob", true)}});
+    const std::string forged = "instep1" + ticket("bob", true).substr(std::string_view{"instep1-spectate"}.size());
+    const std::size_t forger = match.add_client({.session = {.ticket = forged}});
+    match.run_for(100ms);
+    CHECK(match.client(first).refusal() == Reason::replaced);
+    CHECK(is_live(match, second));
+    CHECK(match.client(sitter).refusal() == Reason::ticket);
+    CHECK(match.client(forger).refusal() == Reason::ticket);
+    CHECK(match.match().clients().size() == 2);
 }

@@ -57,7 +57,7 @@ TEST_CASE("a desync on the last tick is still explained and repaired") {
     CHECK(match.client(0).confirmed_hash() == match.server().hash());
 }
 
-TEST_CASE("a client that keeps desyncing is refused after three repairs, with both builds named") {
+TEST_CASE("a client that keeps desyncing is refused after three quick repairs, with both builds named") {
     VirtualMatch<Tally> match{{.clients = 1, .link = links::broadband}};
     const auto faulty_build = make_rules<Miscounting>();
     const std::size_t faulty = match.add_client({.rules = faulty_build});
@@ -91,4 +91,91 @@ TEST_CASE("a desync in a 10,000-monster Arena is repaired within a second", "[lo
     match.run_for(1s);
     CHECK(match.client_log(0).desyncs.at(0).diff.total == 1);
     CHECK(match.server_log().reports.at(0)->server_state.size() > 200'000);
+}
+
+TEST_CASE("one wrong tick is one repair, at any ping, even just after someone has joined") {
+    const Duration ping = GENERATE(as<Duration>{}, 2ms, 30ms, 80ms, 300ms);
+    for (Tick wrong = 300; wrong < 320; wrong += 3) {
+        VirtualMatch<Tally> match{{.clients = 0, .link = {.round_trip = ping}}};
+        const std::size_t faulty = match.add_client({.rules = wrong_on(wrong)});
+        match.run_for(5s);
+        match.add_client({});
+        match.run_for(3s);
+        CHECK(match.client(faulty).stats().desyncs == 1);
+        CHECK(is_live(match, faulty));
+    }
+}
+
+TEST_CASE("a delayed spectator is repaired once and at once, and its report is half a minute at most") {
+    VirtualMatch<Tally> match{{.clients = 1, .link = links::broadband, .match = {.spectator_delay = 60s}}};
+    match.run_for(1s);
+    const std::size_t spectator = match.add_client({.session = {.spectate = true}, .rules = wrong_on(2500)});
+    match.add_client({.rules = wrong_on(5000)});
+    REQUIRE(match.run_until([&] { return match.client(spectator).stats().desyncs == 1; }, 2min));
+    CHECK(match.run_until([&] { return match.client(spectator).stats().snapshots == 2; }, 200ms));
+    CHECK(lag_of(match, spectator) >= 3600);
+    match.run_for(30s);
+    CHECK(match.client(spectator).stats().desyncs == 1);
+    CHECK(match.client_log(spectator).desyncs.at(0).diff.fields.at(0).path == "luck");
+    REQUIRE(match.server_log().reports.size() == 2);
+    for (const auto& report : match.server_log().reports) {
+        CHECK(report->history.turns.size() >= 20 * 60);
+        CHECK(report->history.turns.size() <= 30 * 60);
+    }
+}
+
+TEST_CASE("a delayed spectator is repaired from the next checkpoint if the server cannot re-simulate") {
+    int calls = 0;
+    const auto wrong_the_second_time = wrong_when([&](Tick tick) { return tick == 650 && ++calls > 1; });
+    AnyVirtualMatch match{wrong_the_second_time, {.clients = 0, .match = {.spectator_delay = 20s}}};
+    match.add_client({.rules = make_rules<Tally>()});
+    const std::size_t spectator = match.add_client({.session = {.spectate = true}, .rules = wrong_on(700)});
+    match.run_for(45s);
+    CHECK(match.client(spectator).stats().desyncs == 1);
+    CHECK(match.client(spectator).stats().snapshots == 2);
+    CHECK(match.client(spectator).confirmed()->tick() > 1400);
+}
+
+TEST_CASE("a fault once a minute never costs a player the seat", "[long]") {
+    VirtualMatch<Tally> match{{.clients = 0, .match = {.tick_rate = 10}}};
+    match.add_client({.rules = wrong_when([](Tick tick) { return tick % 600 == 0; })});
+    match.run_for(3h + 30s);
+    CHECK(match.client(0).stats().desyncs == 180);
+    CHECK(is_live(match, 0));
+}
+
+TEST_CASE("a repair takes no longer than a join, however slow the upload", "[long]") {
+    const LinkProfile lopsided{.round_trip = 30ms, .up_bits_per_second = 1'000'000};
+    VirtualMatch<Bulky<2'000'000>> match{{.clients = 1, .match = {.tick_rate = 10}}};
+    match.run_for(1s);
+    const std::size_t client = match.add_client({.session = {.inject_desync = 60}, .link = lopsided});
+    const auto time_until_snapshot = [&](std::uint64_t count) {
+        const Duration began = match.now();
+        REQUIRE(match.run_until([&] { return match.client(client).stats().snapshots == count; }, 60s));
+        return match.now() - began;
+    };
+    const Duration join = time_until_snapshot(1);
+    REQUIRE(match.run_until([&] { return match.client(client).stats().desyncs == 1; }, 10s));
+    CHECK(time_until_snapshot(2) < 2 * join);
+    CHECK(match.server_log().desyncs.empty());
+    CHECK(match.run_until([&] { return !match.server_log().desyncs.empty(); }, 30s));
+}
+
+TEST_CASE("a slow investigation delays no join and no repair") {
+    VirtualMatch<Tally> match{{.clients = 1, .session = {.inject_desync = 60}, .slow_job_time = 8s}};
+    match.run_for(2s);
+    const std::size_t elsewhere = match.add_client({.session = {.match = "other"}});
+    match.run_for(100ms);
+    CHECK(is_live(match, elsewhere));
+    CHECK(match.client(0).stats().snapshots == 2);
+    CHECK(match.server_log().desyncs.empty());
+}
+
+TEST_CASE("newcomers who keep desyncing cannot take an established player's report") {
+    VirtualMatch<Tally> match{{.clients = 1, .session = {.inject_desync = 15 * 60}}};
+    match.run_for(11s);
+    for (int count = 0; count < 10; ++count) match.add_client({.rules = make_rules<Miscounting>()});
+    match.run_for(5s);
+    CHECK(match.server_log().reports.size() == 9);
+    CHECK(match.server_log().reports.back()->seat == 0);
 }

@@ -195,25 +195,6 @@ TEST_CASE("a machine that is too slow is told so, after one download") {
     CHECK(match.server().players().size() == 1);
 }
 
-namespace {
-
-/// 400 kB that do not compress.
-template <std::size_t Size>
-struct Bulky : Tally {
-    std::vector<std::uint32_t> noise;
-
-    void step(Step<Input, Effect>& step) {
-        while (noise.size() * sizeof(std::uint32_t) < Size) noise.push_back(step.rng().next());
-    }
-
-    template <class Archive>
-    void serialize(Archive& archive) {
-        archive(CEREAL_NVP(noise));
-    }
-};
-
-}  // namespace
-
 TEST_CASE("a download that takes longer than the silence limit is not timed out") {
     VirtualMatch<Bulky<400'000>> match{{.clients = 1, .match = {.tick_rate = 5}}};
     match.run_for(1s);

@@ -6,6 +6,7 @@
 #include <instep/desync/virtual_match.hpp>
 
 #include "support/catch.hpp"
+#include "support/flawed.hpp"
 #include "support/tally.hpp"
 
 namespace instep::test {
@@ -18,14 +19,19 @@ inline Seat seat_of(AnyVirtualMatch& match, std::size_t client) {
     return match.client(client).welcome().value().seat.value();
 }
 
+/// The server's state of the match that the client is in.
+inline const Tally& game_of(VirtualMatch<Tally>& match, std::size_t client) {
+    return static_cast<const Simulation<Tally>&>(match.match_of(client).simulation()).game();
+}
+
 inline const Tally::Books& books_of(VirtualMatch<Tally>& match, std::size_t client) {
-    return match.server().game().books.at(seat_of(match, client));
+    return game_of(match, client).books.at(seat_of(match, client));
 }
 
 /// How many ticks the client's confirmed state trails the server's.
 inline Tick lag_of(AnyVirtualMatch& match, std::size_t client) {
     const AnySimulation* confirmed = match.client(client).confirmed();
-    return match.match().status().tick - (confirmed != nullptr ? confirmed->tick() : 0);
+    return match.match_of(client).status().tick - (confirmed != nullptr ? confirmed->tick() : 0);
 }
 
 /// Playing, within a third of a second of the server.
@@ -38,10 +44,25 @@ inline void check_in_sync(AnyVirtualMatch& match, std::size_t client) {
     INFO("client " << client << ": " << session.message());
     REQUIRE(session.confirmed() != nullptr);
     CHECK(session.confirmed_hash() ==
-          match.server_log().hashes.at(static_cast<std::size_t>(session.confirmed()->tick())));
+          match.server_log_of(client).hashes.at(static_cast<std::size_t>(session.confirmed()->tick())));
     CHECK(match.client_log(client).ticks_checked > 0);
     CHECK(match.client_log(client).ticks_wrong == 0);
     CHECK(session.stats().desyncs == 0);
 }
+
+/// A state of `Size` bytes that do not compress.
+template <std::size_t Size>
+struct Bulky : Tally {
+    std::vector<std::uint32_t> noise;
+
+    void step(Step<Input, Effect>& step) {
+        while (noise.size() * sizeof(std::uint32_t) < Size) noise.push_back(step.rng().next());
+    }
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+        archive(CEREAL_NVP(noise));
+    }
+};
 
 }  // namespace instep::test

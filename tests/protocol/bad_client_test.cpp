@@ -41,6 +41,14 @@ struct Trial : MatchHost {
         write(connection, bytes);
     }
 
+    void claim_desync(Tick tick, ByteView state) {
+        const Bytes packed = compress(state);
+        write(bad, frame_message(Mismatch{tick}));
+        write(bad, frame_message(
+                       Transfer{static_cast<std::uint32_t>(state.size()), static_cast<std::uint32_t>(packed.size())}));
+        write(bad, Frame{FrameKind::chunk, packed});
+    }
+
     /// Both clients send a pulse on every tick, but only the good one acknowledges anything.
     void run_for(Duration duration) {
         const std::size_t greeting = frame_message(Accept{}).size() + sizeof(std::uint64_t);
@@ -72,7 +80,14 @@ struct Trial : MatchHost {
     void close(ConnectionId connection) override { closed.insert(connection); }
     void run(Job job) override { job(); }
     void on_refusal(const ClientInfo& /*client*/, const Refusal& refusal) override { refusals.push_back(refusal); }
+    void on_unconfirmed_desync(const ClientInfo& /*client*/, const DesyncNotice& /*notice*/) override { ++unconfirmed; }
+    void on_desync(const ClientInfo& /*client*/, const DesyncNotice& /*notice*/,
+                   const std::shared_ptr<const DesyncReport>& report) override {
+        reports += int{report != nullptr};
+    }
 
+    int unconfirmed = 0;
+    int reports = 0;
     std::vector<Refusal> refusals;
     std::set<ConnectionId> closed;
     GameRules<Tally> rules;
@@ -143,11 +158,38 @@ TEST_CASE("a client that only claims a desync is refused, and no desync is count
     Trial trial;
     Bytes state;
     trial.match.simulation().save(state);
-    const Bytes packed = compress(state);
-    trial.write(bad, frame_message(Mismatch{trial.match.status().tick}));
-    trial.write(bad, frame_message(Transfer{static_cast<std::uint32_t>(state.size()),
-                                            static_cast<std::uint32_t>(packed.size())}));
-    trial.write(bad, Frame{FrameKind::chunk, packed});
+    trial.claim_desync(trial.match.status().tick, state);
     trial.check_refused(Reason::bad_message, "claimed");
     CHECK(trial.match.status().desyncs == 0);
+}
+
+TEST_CASE("a claimed desync counts only with a state of that tick that differs") {
+    Trial trial;
+    Bytes state;
+    trial.match.simulation().save(state);
+    state.back() ^= std::byte{1};
+    const bool is_of_that_tick = GENERATE(true, false);
+    trial.claim_desync(trial.match.status().tick - (is_of_that_tick ? 0 : 1), state);
+    trial.run_for(1s);
+    CHECK(trial.match.status().desyncs == (is_of_that_tick ? 1 : 0));
+    CHECK(trial.refusals.size() == (is_of_that_tick ? 0 : 1));
+}
+
+TEST_CASE("claims with no state use up nothing that a real desync needs") {
+    Trial trial;
+    for (std::uint8_t visitor = 10; visitor < 100; ++visitor) {
+        trial.admit(visitor, {.spectate = true, .secret = {std::byte{visitor}}});
+        trial.run_for(50ms);
+        trial.write(visitor, frame_message(Mismatch{trial.match.status().tick}));
+        if (visitor % 2 == 0) trial.write(visitor, frame_message(Bye{}));
+    }
+    CHECK(trial.match.status().desyncs == 0);
+    CHECK(trial.unconfirmed >= 44);
+
+    Bytes state;
+    trial.match.simulation().save(state);
+    state.back() ^= std::byte{1};
+    trial.claim_desync(trial.match.status().tick, state);
+    trial.run_for(100ms);
+    CHECK(trial.reports == 1);
 }

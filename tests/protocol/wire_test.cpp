@@ -50,7 +50,7 @@ TEST_CASE("messages have the bytes that the protocol page gives") {
     CHECK(frame_message(Bye{}) == hex("04 0c"));
 
     const Bytes hello = frame_message(Hello{});
-    CHECK(Bytes(hello.begin() + 2, hello.begin() + 13) == hex("00 494e53544550 01000000"));
+    CHECK(Bytes(hello.begin() + 2, hello.begin() + 13) == hex("00 494e53544550 02000000"));
     CHECK(protocol_of_hello(ByteView{hello}.subspan(2)) == protocol_version);
     CHECK_FALSE(protocol_of_hello(bytes_of("GET / HTTP/1.1")));
 

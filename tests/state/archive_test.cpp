@@ -211,3 +211,39 @@ TEST_CASE("the schema of a struct that contains itself is finite") {
     CHECK(decode<Schema>(encode(schema)) == schema);
     CHECK_THROWS_AS(decode<Schema>(encode(Schema{{schema.types[0]}})), DecodeError);
 }
+
+namespace {
+
+struct Unit {
+    std::uint8_t x = 1;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+        archive(CEREAL_NVP(x));
+    }
+};
+
+struct Tank : Unit {
+    std::uint8_t gear = 2;
+};
+
+template <class Archive>
+void serialize(Archive& archive, Tank& tank) {
+    archive(cereal::base_class<Unit>(&tank), cereal::make_nvp("gear", tank.gear));
+}
+
+struct Ace : Tank {
+    std::uint8_t stars = 3;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+        archive(cereal::base_class<Tank>(this), CEREAL_NVP(stars));
+    }
+};
+
+}  // namespace
+
+TEST_CASE("a type's own serialize outranks the one that it inherits, whether free or a member") {
+    CHECK(encode(Tank{}) == Bytes{std::byte{1}, std::byte{2}});
+    CHECK(encode(Ace{}) == Bytes{std::byte{1}, std::byte{2}, std::byte{3}});
+}

@@ -59,7 +59,7 @@ int run_client(int argc, char** argv, const std::shared_ptr<const Rules>& rules,
 
         if (!playback) return reporter.exit_status(play_in_window(desktop, command));
         watch_replay(desktop, *playback);
-        return exit_in_sync;
+        return playback->mismatch() ? reporter.report_mismatch(*playback->mismatch()) : exit_in_sync;
     };
     const std::string description = "Plays " + window.title + ". With no options, its window asks where.";
     return run_program(

@@ -92,6 +92,9 @@ void declare_client_options(CLI::App& app, ClientCommand& command) {
 
     app.callback([&app, &command, &session] {
         if (session.bot && session.name.empty()) session.name = "bot " + std::to_string(*session.bot);
+        if (command.offline && session.spectate && command.offline_match.bots == 0) {
+            throw Error{"--offline with --spectate needs --bots, or there is nobody to watch"};
+        }
         command.asks_where = app.count("--connect") == 0 && !command.offline && !command.json;
     });
 }

@@ -1,6 +1,6 @@
 #include "formats.hpp"
 
-#include <spdlog/fmt/fmt.h>
+#include <fmt/format.h>
 
 namespace instep {
 

@@ -42,7 +42,8 @@ void Overlay::frame(Window& window, const Figures& figures) {
         Row{"Round trip", figures.round_trip ? decimal(now.round_trip, 1) + " ms" : "-", theme::warning},
         Row{"Running", clock_text(timing.running)},
         Row{"Tick", std::to_string(figures.tick)},
-        Row{"Hash", hash_text(figures.hash)}};
+        Row{"Confirmed tick", std::to_string(figures.confirmed_tick)},
+        Row{"Its hash", hash_text(figures.hash)}};
     constexpr float padding = 14;
     constexpr float row_height = 19;
     constexpr Point graph{2 * max_samples, 48};

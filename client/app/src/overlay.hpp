@@ -14,6 +14,8 @@ class Overlay {
 public:
     struct Figures {
         Tick tick = 0;
+        Tick confirmed_tick = 0;
+        /// Of the confirmed tick. A predicted one has none.
         std::uint64_t hash = 0;
         /// A replay has none.
         std::optional<Duration> round_trip;

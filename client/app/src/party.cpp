@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include <instep/sim/error.hpp>
+
 namespace instep {
 namespace {
 
@@ -11,6 +13,9 @@ ServerOptions server_options(const Rules& rules, const ClientCommand& command) {
     options.seed = match.seed;
     options.match.settings = make_settings(rules, match.settings);
     options.match.players = std::max<std::size_t>(1, match.bots + (command.connect.session.spectate ? 0 : 1));
+    if (options.match.players > rules.max_players()) {
+        throw Error{"--bots: this game seats at most " + std::to_string(rules.max_players())};
+    }
     options.storage.replays = match.record;
     return options;
 }

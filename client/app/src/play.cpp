@@ -29,6 +29,7 @@ std::optional<Notice> notice_for(const AnyView& view, const ClientCommand& comma
         case Status::finished: return ended("Match over", theme::text, "Play again");
         case Status::refused: return ended("Refused", theme::failure, "Try again");
         case Status::disconnected: return ended("Disconnected", theme::failure, "Try again");
+        case Status::failed: return ended("The match failed", theme::failure, "Play again");
         case Status::playing: break;
     }
     return std::nullopt;
@@ -61,7 +62,7 @@ private:
         } else {
             desktop_.presenter->draw_title(window_.canvas(), window_.timing());
         }
-        desktop_.overlay.frame(window_, {view.tick, view.hash, view.round_trip});
+        desktop_.overlay.frame(window_, {view.tick, view.confirmed_tick, view.hash, view.round_trip});
 
         const std::optional<Notice> notice = notice_for(view, command_);
         if (!notice) return confirm_leaving();

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <instep/sim/value_text.hpp>
+
 namespace instep {
 namespace {
 
@@ -20,7 +22,7 @@ void Playback::advance(Duration frame) {
     if (is_paused_) return;
     for (int due = clock_.advance(frame * speeds.at(speed_) / real_time); due > 0; --due) {
         if (due == 1) previous_->assign(player_.simulation());
-        if (!player_.step()) {
+        if (player_.tick() == player_.last_tick() || !try_to([this] { player_.step(); })) {
             is_paused_ = true;
             return;
         }
@@ -31,8 +33,27 @@ void Playback::advance(Duration frame) {
     }
 }
 
+bool Playback::try_to(const std::function<void()>& move) {
+    try {
+        move();
+        return true;
+    } catch (const ReplayMismatch& mismatch) {
+        mismatch_ = mismatch;
+        is_paused_ = true;
+        return false;
+    }
+}
+
+std::string Playback::warning() {
+    if (player_.hash() != player_.recorded_hash()) {
+        return "Out of sync: at tick " + std::to_string(player_.tick()) + ", this build differs from the recording.";
+    }
+    if (player_.tick() < player_.last_tick() || !player_.failure()) return {};
+    return "The game failed on the next tick: " + escape_bytes(player_.failure()->reason);
+}
+
 void Playback::seek(Tick tick) {
-    player_.seek(tick);
+    try_to([&] { player_.seek(tick); });
     previous_->assign(player_.simulation());
 }
 

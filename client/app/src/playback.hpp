@@ -2,7 +2,10 @@
 
 #include <array>
 #include <filesystem>
+#include <functional>
 #include <memory>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include <instep/common/replay_player.hpp>
@@ -32,6 +35,10 @@ public:
     void change_speed(int steps);
 
     [[nodiscard]] const ReplayPlayer& player() const { return player_; }
+    /// The tick at which this build last left the recording. Playing pauses there.
+    [[nodiscard]] const std::optional<ReplayMismatch>& mismatch() const { return mismatch_; }
+    /// Why the picture is not that of the match, or why the match stops here. Empty if all is well.
+    [[nodiscard]] std::string warning();
     [[nodiscard]] bool is_paused() const { return is_paused_; }
     [[nodiscard]] double speed() const { return speeds.at(speed_) / double{real_time}; }
 
@@ -44,7 +51,11 @@ public:
 private:
     static constexpr int real_time = 4;
 
+    /// False if the move ended at a mismatch.
+    bool try_to(const std::function<void()>& move);
+
     ReplayPlayer player_;
+    std::optional<ReplayMismatch> mismatch_;
     std::unique_ptr<AnySimulation> previous_;
     FixedStep clock_;
     std::vector<Bytes> effects_;

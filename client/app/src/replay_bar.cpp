@@ -10,12 +10,12 @@
 namespace instep {
 namespace {
 
-struct Layout {
+struct BarLayout {
     Rect card;
     Rect pause_button;
     Rect track;
 
-    explicit Layout(Point canvas)
+    explicit BarLayout(Point canvas)
         : card{Rect::around({canvas.x / 2, canvas.y - 52}, {std::min(canvas.x - 40, 860.F), 68})},
           pause_button{card.corner + Point{14, 14}, {40, 40}},
           track{card.corner + Point{70, 19}, {card.size.x - 92, 6}} {}
@@ -49,7 +49,7 @@ void draw_pause_button(Canvas& canvas, Point center, bool is_paused) {
     }
 }
 
-void draw(Canvas& canvas, const Layout& layout, const Playback& playback) {
+void draw(Canvas& canvas, const BarLayout& layout, const Playback& playback) {
     const ReplayPlayer& player = playback.player();
     const Rect& track = layout.track;
     const Tick length = std::max<Tick>(1, player.last_tick() - player.first_tick());
@@ -80,7 +80,7 @@ bool ReplayBar::frame(Window& window, Playback& playback) {
     const ReplayPlayer& player = playback.player();
     const auto state = [&] { return std::tuple{player.tick(), playback.is_paused(), playback.speed()}; };
     const auto before = state();
-    const Layout layout{window.canvas().size()};
+    const BarLayout layout{window.canvas().size()};
     const FrameKeys& keys = window.keys();
 
     apply_keys(keys, playback);

@@ -61,23 +61,32 @@ void Reporter::report_desync(const std::string& match, const DesyncNotice& notic
 void Reporter::report_end(const std::string& match, const ClientReport& report) {
     const SessionStats& stats = report.stats;
     if (stats.desyncs > 0) has_desynced_ = true;
-    if (report.status != Status::finished) {
+    if (report.status == Status::refused || report.status == Status::disconnected) {
         Fields fields{{"match", match}, {"tick", report.tick}, {"message", report.message}};
         if (report.refusal) fields.emplace_back("reason", reason_name(*report.refusal));
         events_.write(report.status == Status::refused ? "refused" : "disconnected", fields);
         return;
     }
-    if (!report.welcome) return;
+    if (!report.welcome && !report.end_cause) return;
 
     Fields fields{
         {"match", match}, {"tick", report.tick}, {"hash", hash_text(report.hash)}, {"desyncs", stats.desyncs}};
     fields.emplace_back("ending", report.message);
+    if (report.end_cause) fields.emplace_back("cause", cause_name(*report.end_cause));
     if (report.result) fields.emplace_back("result", RawJson{to_json(rules_->info().result, *report.result)});
-    log_.info("finished", fields);
-    events_.write("finished", with_figures(fields, stats));
+    if (report.status == Status::finished) log_.info("finished", fields);
+    events_.write("finished", with_figures(fields, stats), Keep::always);
+}
+
+int Reporter::report_mismatch(const ReplayMismatch& mismatch) {
+    const Fields fields{{"tick", mismatch.tick()}, {"note", mismatch.what()}};
+    log_.error("desync", fields);
+    events_.write("desync", fields);
+    return exit_desync;
 }
 
 int Reporter::exit_status(const ClientReport& last) {
+    if (last.status == Status::failed) throw Error{last.message};
     const bool has_failed = last.status == Status::refused || last.status == Status::disconnected;
     if (has_failed && !has_desynced_) throw Error{last.message};
     if (has_failed) log_.error("cannot go on", {{"reason", last.message}});

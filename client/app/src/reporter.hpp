@@ -6,6 +6,7 @@
 
 #include <instep/client/connect.hpp>
 #include <instep/common/log.hpp>
+#include <instep/common/replay_player.hpp>
 
 namespace instep {
 
@@ -17,9 +18,11 @@ public:
     /// For a client that joins `match`. The reporter must outlive that client.
     [[nodiscard]] ClientListener listener(const std::string& match);
 
-    /// The program's exit status, given how its last match ended. Throws `Error` with the reason if the client was
-    /// refused or cut off without ever having been out of sync.
+    /// The program's exit status, given how its last match ended. Throws `Error` with the reason if the match failed,
+    /// or if the client was refused or cut off without ever having been out of sync.
     [[nodiscard]] int exit_status(const ClientReport& last);
+    /// For a replay that this build did not reproduce. Returns the program's exit status.
+    [[nodiscard]] int report_mismatch(const ReplayMismatch& mismatch);
 
     [[nodiscard]] EventWriter& events() { return events_; }
 

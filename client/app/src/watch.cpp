@@ -5,8 +5,21 @@
 #include "desktop.hpp"
 #include "playback.hpp"
 #include "replay_bar.hpp"
+#include "widgets.hpp"
 
 namespace instep {
+namespace {
+
+void draw_warning(Canvas& canvas, std::string_view text) {
+    constexpr float inset = 16;
+    const TextStyle style{.size = 16, .color = theme::failure, .max_width = 560};
+    const Point size{style.max_width + 2 * inset, paragraph(canvas, {}, text, style, false) + 2 * inset};
+    const Rect card = Rect::around({canvas.size().x / 2, canvas.size().y - 100 - size.y / 2}, size);
+    draw_card(canvas, card, theme::failure);
+    paragraph(canvas, {card.center().x, card.corner.y + inset}, text, style);
+}
+
+}  // namespace
 
 void watch_replay(Desktop& desktop, Playback& playback) {
     Window& window = desktop.window;
@@ -26,14 +39,15 @@ void watch_replay(Desktop& desktop, Playback& playback) {
                               .tick = player.tick(),
                               .blend = playback.blend().to_float(),
                               .confirmed_tick = player.tick(),
-                              .hash = player.recorded_hash()};
+                              .hash = player.hash()};
         desktop.presenter->draw(window.canvas(), {common, &playback.previous(), &player.simulation(), effects},
                                 window.timing());
-        desktop.overlay.frame(window, {common.tick, common.hash});
+        desktop.overlay.frame(window, {common.tick, common.tick, common.hash});
+        if (const std::string warning = playback.warning(); !warning.empty()) draw_warning(window.canvas(), warning);
 
         if (bar.frame(window, playback) || has_ended) {
             desktop.reporter.events().write("playback", {{"tick", player.tick()},
-                                                         {"hash", hash_text(player.recorded_hash())},
+                                                         {"hash", hash_text(player.hash())},
                                                          {"paused", playback.is_paused()},
                                                          {"speed", playback.speed()}});
         }

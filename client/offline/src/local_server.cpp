@@ -1,7 +1,5 @@
 #include <instep/offline/local_server.hpp>
 
-#include <utility>
-
 namespace instep {
 namespace {
 
@@ -22,8 +20,8 @@ ServerOptions LocalServer::default_options() {
     return options;
 }
 
-LocalServer::LocalServer(std::shared_ptr<const Rules> rules, const ServerOptions& options)
-    : server_{std::move(rules), options, log_, events_},
+LocalServer::LocalServer(const std::shared_ptr<const Rules>& rules, const ServerOptions& options)
+    : server_{rules, options, log_, events_},
       address_{to_string(Address{reachable_host(options.listen.host), server_.port()})},
       running_{std::async(std::launch::async, [this] { return server_.run(); })} {}
 

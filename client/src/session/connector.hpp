@@ -15,7 +15,11 @@ struct Ending {
     Status status = Status::disconnected;
     std::string message;
     std::optional<Reason> refusal;
+    std::optional<EndCause> end_cause;
+    std::optional<Bytes> result;
 };
+
+[[nodiscard]] Ending ending_for(const Refusal& refusal);
 
 /// Keeps a link to the server alive: the first connection, a second lane, and new ones after a drop.
 /// Functions that give an `Ending` give one only if the session cannot go on.
@@ -44,8 +48,10 @@ public:
 
 private:
     void adopt(const Accepted& accepted, LocalTime now);
-    [[nodiscard]] std::optional<Ending> on_refusal(const Refusal& refusal, LocalTime now);
+    [[nodiscard]] std::optional<Ending> on_refusal(ConnectionId connection, const Refusal& refusal, LocalTime now);
     [[nodiscard]] std::optional<Ending> on_failure(const std::string& cause, LocalTime now);
+    [[nodiscard]] bool is_server_held_up() const;
+    [[nodiscard]] bool may_dial(Duration pause, LocalTime now) const;
 
     std::size_t send(ConnectionId connection, ByteView bytes) override;
     void close(ConnectionId connection) override { host_.close(connection); }
@@ -59,6 +65,9 @@ private:
     LocalTime checked_at_;
     std::optional<LocalTime> lost_at_;
     std::optional<LocalTime> failed_at_;
+    /// Connections that opened and got no answer, since the server was last heard.
+    int unanswered_ = 0;
+    int refusals_of_no_match_ = 0;
     std::string last_failure_ = "the server went silent";
     std::uint64_t bytes_sent_ = 0;
     std::uint64_t bytes_received_ = 0;

@@ -32,8 +32,9 @@ void Dialer::dial(std::uint32_t link, Duration patience, LocalTime now) {
     host_.open(last_connection_);
 }
 
-void Dialer::opened(LocalTime now) {
-    attempt_->deadline = now + attempt_->patience;
+void Dialer::opened(Duration extra_patience, LocalTime now) {
+    attempt_->is_open = true;
+    attempt_->deadline = now + attempt_->patience + extra_patience;
     send(hello_);
 }
 

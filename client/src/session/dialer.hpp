@@ -31,13 +31,15 @@ public:
 
     [[nodiscard]] const Secret& secret() const { return hello_.secret; }
     [[nodiscard]] bool is_busy() const { return attempt_.has_value(); }
+    [[nodiscard]] bool is_open() const { return attempt_ && attempt_->is_open; }
     [[nodiscard]] bool owns(ConnectionId connection) const { return attempt_ && attempt_->connection == connection; }
     /// When the attempt counts as failed.
     [[nodiscard]] LocalTime deadline() const { return attempt_ ? attempt_->deadline : never; }
 
     /// `link` is 0 to join. Connecting, and then the handshake, may each take `patience`.
     void dial(std::uint32_t link, Duration patience, LocalTime now);
-    void opened(LocalTime now);
+    /// The answer may take `extra_patience` longer.
+    void opened(Duration extra_patience, LocalTime now);
     /// Throws `DecodeError` if the other end does not speak the protocol.
     [[nodiscard]] DialOutcome receive(ByteView bytes);
     /// Offers the transport what it did not take before.
@@ -51,6 +53,7 @@ private:
         LocalTime deadline;
         FrameReader frames;
         Bytes unsent;
+        bool is_open = false;
     };
 
     void send(const Message& message);

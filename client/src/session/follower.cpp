@@ -10,13 +10,11 @@ namespace {
 
 /// Room for this much from the start spares a steady tick the allocation for each new longest turn.
 constexpr std::size_t usual_turn_bytes = 128;
-constexpr Tick max_seconds_behind = 2;
-constexpr std::chrono::seconds time_to_gain{5};
 constexpr std::size_t max_queued_bytes = std::size_t{64} << 20U;
 
 }  // namespace
 
-void Follower::restart(Tick tick) {
+void Follower::restart(std::optional<Tick> tick) {
     phase_ = Phase::loading;
     awaited_tick_ = tick;
     download_ = {};
@@ -41,22 +39,31 @@ void Follower::add_turn(const TurnUpdate& update, std::uint64_t consumed) {
 
 void Follower::load(int tick_rate) {
     snapshot_ = std::exchange(downloaded_, std::nullopt).value().unpack();
-    auto loaded = rules_.load(snapshot_);
+    std::unique_ptr<AnySimulation> loaded;
+    try {
+        loaded = rules_.load(snapshot_);
+    } catch (const FieldError& error) {
+        throw Error{std::string{"the server's state does not load in this build: "} + error.what()};
+    }
     if (loaded->tick() != awaited_tick_ || loaded->tick_rate() != tick_rate) {
         throw DecodeError{"a snapshot is not the one that was announced"};
     }
     simulation_ = std::move(loaded);
     hash_ = hash_bytes(snapshot_);
     phase_ = Phase::in_sync;
+    has_diverged_ = false;
 }
 
 Follower::Verdict Follower::step() {
     const Turn& turn = next_turn();
     turns_.pop();
     queued_bytes_ -= sizeof turn + turn.bytes.size();
-    simulation_->step(turn.bytes);
-    if (phase_ == Phase::diverged) return Verdict::unchecked;
+    if (phase_ == Phase::diverged) {
+        step_diverged(turn.bytes);
+        return Verdict::unchecked;
+    }
 
+    simulation_->step(turn.bytes);
     if (inject_desync_ && simulation_->tick() >= *inject_desync_) {
         simulation_->assign(*with_injected_fault(rules_, *simulation_));
         inject_desync_.reset();
@@ -64,19 +71,25 @@ Follower::Verdict Follower::step() {
     simulation_->save(snapshot_);
     hash_ = hash_bytes(snapshot_);
     if (static_cast<std::uint32_t>(hash_) == turn.hash) return Verdict::in_sync;
-    phase_ = Phase::diverged;
+    has_diverged_ = true;
+    phase_ = simulation_->result() ? Phase::halted : Phase::diverged;
     return Verdict::desync;
+}
+
+/// The turns were not made for this state, so what the game makes of them must not end the session.
+void Follower::step_diverged(ByteView turn) {
+    try {
+        simulation_->step(turn);
+        if (simulation_->result()) phase_ = Phase::halted;
+    } catch (...) {
+        simulation_ = rules_.load(snapshot_);
+        phase_ = Phase::halted;
+    }
 }
 
 bool Follower::is_too_slow(LocalTime now) {
     if (queued_bytes_ > max_queued_bytes) return true;
-    if (backlog() == 0 || backlog() <= max_seconds_behind * simulation_->tick_rate()) {
-        lag_.reset();
-        return false;
-    }
-    if (lag_ && now - lag_->since < time_to_gain) return false;
-    const auto earlier = std::exchange(lag_, Lag{now, backlog()});
-    return earlier && backlog() >= earlier->backlog;
+    return simulation_ && pace_.is_too_slow(simulation_->tick(), backlog(), simulation_->tick_rate(), now);
 }
 
 }  // namespace instep

@@ -9,6 +9,8 @@
 #include <instep/common/transfer.hpp>
 #include <instep/sim/rules.hpp>
 
+#include "pace_check.hpp"
+
 namespace instep {
 
 /// The confirmed state: a snapshot and the sealed turns after it, each checked against the server's hash.
@@ -33,8 +35,12 @@ public:
     [[nodiscard]] const Bytes& snapshot() const { return snapshot_; }
     /// Loaded, and every hash since has matched.
     [[nodiscard]] bool is_sound() const { return phase_ == Phase::in_sync; }
+    [[nodiscard]] bool is_loading() const { return phase_ == Phase::loading; }
+    /// A hash has differed, and no snapshot has been loaded since.
+    [[nodiscard]] bool has_diverged() const { return has_diverged_; }
 
-    void restart(Tick tick);
+    /// Forgets the turns, and waits for a snapshot: that of `tick`, if it has been announced.
+    void restart(std::optional<Tick> tick);
     void on_transfer(const Transfer& transfer) { download_.begin(transfer); }
     void on_chunk(ByteView chunk);
     void add_turn(const TurnUpdate& update, std::uint64_t consumed);
@@ -43,36 +49,34 @@ public:
     void load(int tick_rate);
 
     /// How many turns can be simulated now.
-    [[nodiscard]] Tick backlog() const { return phase_ == Phase::loading ? 0 : static_cast<Tick>(turns_.size()); }
+    [[nodiscard]] Tick backlog() const { return can_step() ? static_cast<Tick>(turns_.size()) : 0; }
     [[nodiscard]] const Turn& next_turn() const { return turns_[0]; }
     /// Simulates `next_turn`, which stays valid until a turn is added. After a desync the state goes on, unchecked,
-    /// until the repair arrives.
+    /// until the repair arrives or the game ends or throws.
     [[nodiscard]] Verdict step();
 
-    /// True once a backlog of over two seconds has failed to shrink for five.
     [[nodiscard]] bool is_too_slow(LocalTime now);
 
 private:
-    enum class Phase : std::uint8_t { loading, in_sync, diverged };
+    enum class Phase : std::uint8_t { loading, in_sync, diverged, halted };
 
-    struct Lag {
-        LocalTime since;
-        Tick backlog = 0;
-    };
+    [[nodiscard]] bool can_step() const { return phase_ == Phase::in_sync || phase_ == Phase::diverged; }
+    void step_diverged(ByteView turn);
 
     const Rules& rules_;
     std::optional<Tick> inject_desync_;
     Phase phase_ = Phase::loading;
     std::unique_ptr<AnySimulation> simulation_;
+    bool has_diverged_ = false;
     Bytes snapshot_;
     std::uint64_t hash_ = 0;
 
-    Tick awaited_tick_ = 0;
+    std::optional<Tick> awaited_tick_;
     StateReceiver download_;
     std::optional<PackedState> downloaded_;
     Ring<Turn> turns_;
     std::size_t queued_bytes_ = 0;
-    std::optional<Lag> lag_;
+    PaceCheck pace_;
 };
 
 }  // namespace instep

@@ -6,11 +6,6 @@
 #include <instep/sim/error.hpp>
 
 namespace instep {
-namespace {
-
-constexpr std::size_t max_waiting = 1024;
-
-}  // namespace
 
 Outbox::Outbox(const Rules& rules) : rules_{rules}, sent_{rules} {
     append(last_, rules.neutral_input());
@@ -23,10 +18,10 @@ void Outbox::check(ByteView input) {
     rules_.guess_input(input, guess_);
 }
 
-bool Outbox::submit(ByteView input) {
+bool Outbox::submit(ByteView input, std::size_t max_waiting) {
     check(input);
     if (has_waiting() && rules_.merge_inputs(waiting_.back(), input)) return true;
-    if (waiting_.size() == max_waiting) return false;
+    if (waiting_.size() >= max_waiting) return false;
     waiting_.push().assign(input.begin(), input.end());
     return true;
 }

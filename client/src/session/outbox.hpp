@@ -13,13 +13,14 @@ class Outbox {
 public:
     explicit Outbox(const Rules& rules);
 
-    /// False if too many are waiting. Throws `Error` for an input that is not valid.
-    bool submit(ByteView input);
+    /// False if it does not merge and `max_waiting` are waiting. Throws `Error` for an input that is not valid.
+    bool submit(ByteView input, std::size_t max_waiting);
     /// Keeps only what lasts of an input, such as the keys that are down, for a match that is yet to start.
     void hold(ByteView input);
     [[nodiscard]] bool has_waiting() const { return !waiting_.empty(); }
 
-    /// The input for `tick`: the oldest submission, or else the guess. It joins `sent`. Valid until the next call.
+    /// The input for a clock tick: the oldest submission, or else the guess. It joins `sent`. Valid until the next
+    /// call.
     [[nodiscard]] ByteView take(Tick tick);
 
     /// Those that no confirmed turn has consumed.

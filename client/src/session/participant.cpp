@@ -1,6 +1,7 @@
 #include "participant.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include <instep/common/build.hpp>
@@ -15,6 +16,12 @@ constexpr int max_steps_at_once = 4;
 /// With more inputs than this unconfirmed the link is down, and submissions wait in the outbox instead.
 constexpr std::size_t max_seconds_unconfirmed = 2;
 constexpr std::size_t min_unconfirmed = 16;
+constexpr std::size_t max_waiting_inputs = 1024;
+/// While the link is down, the outbox takes half a second's worth of inputs, or this many. Each needs a tick of its
+/// own, so more would keep the controls from answering when the match moves again.
+constexpr int min_waiting_while_down = 8;
+/// Pulses stop once the server has been silent for this long, or they would reach it later as a flood.
+constexpr std::chrono::seconds max_unanswered_pulsing{3};
 
 }  // namespace
 
@@ -70,7 +77,7 @@ std::optional<Ending> Participant::read_message(const Message& message, LocalTim
     if (const auto* refusal = std::get_if<Refusal>(&message)) {
         // For these two the server keeps the seat and closes the connection, which starts a reconnect.
         if (refusal->reason == Reason::timed_out || refusal->reason == Reason::slow_reader) return std::nullopt;
-        return Ending{Status::refused, escape_bytes(refusal->text), refusal->reason};
+        return ending_for(*refusal);
     }
     const auto* welcome = std::get_if<Welcome>(&message);
     if ((welcome == nullptr) == !channel_) throw DecodeError{"a link must have one welcome, at its start"};
@@ -78,17 +85,22 @@ std::optional<Ending> Participant::read_message(const Message& message, LocalTim
     if (welcome != nullptr) {
         on_welcome(*welcome, now);
     } else if (const auto* epoch = std::get_if<Epoch>(&message)) {
-        if (epoch->server_ns / std::nano::den > max_match_seconds) throw DecodeError{"the epoch is out of range"};
-        timeline_->set_epoch(ServerTime{Duration{epoch->server_ns}});
+        timeline_->set_epoch(*epoch);
+        if (predictor_) predictor_->invalidate();
     } else if (const auto* restart = std::get_if<Restart>(&message)) {
         follower_.restart(restart->tick);
+        channel_->ending.reset();  // It comes again, after the turns.
+        channel_->result.clear();
     } else if (const auto* transfer = std::get_if<Transfer>(&message)) {
         follower_.on_transfer(*transfer);
     } else if (const auto* notice = std::get_if<DesyncNotice>(&message)) {
         if (channel_->awaited_notices > 0) --channel_->awaited_notices;
         if (std::erase(unexplained_desyncs_, notice->tick) > 0) host_.on_desync(*notice);
+    } else if (const auto* part = std::get_if<ResultPart>(&message)) {
+        if (channel_->result.size() > max_snapshot_bytes) throw DecodeError{"the result is larger than 256 MiB"};
+        append(channel_->result, part->bytes);
     } else if (const auto* end = std::get_if<End>(&message)) {
-        channel_->ending = escape_bytes(end->text);
+        channel_->ending = *end;
     } else {
         throw DecodeError{"a message is of a type that only a handshake or a client sends"};
     }
@@ -104,6 +116,7 @@ void Participant::on_welcome(const Welcome& welcome, LocalTime now) {
     welcome_ = welcome;
     if (!timeline_) timeline_.emplace(welcome, prediction_window_ == 0);
     timeline_->forget_sent();
+    follower_.restart(std::nullopt);
     channel_.emplace(Channel{Uplink{rules_, *link_}, ServerPulseCodec{welcome.tick_rate}, welcome.inputs_consumed});
     if (predictor_) predictor_->invalidate();
 
@@ -118,7 +131,7 @@ std::optional<Ending> Participant::advance(LocalTime now) {
     if (!channel_) return std::nullopt;
     send_what_is_due(now);
 
-    if (can_load()) load();
+    if (follower_.can_load()) load();
     playout_tick_ = timeline_->playout_tick(now);
     for (int steps = 0; steps < max_steps_at_once && can_step(); ++steps) step();
 
@@ -126,22 +139,41 @@ std::optional<Ending> Participant::advance(LocalTime now) {
     if (follower_.is_too_slow(now)) {
         ending = {Status::disconnected, "this machine is too slow to keep up with the match"};
     } else if (has_finished()) {
-        ending = {Status::finished, channel_->ending.value()};
+        ending = finish();
     }
     if (ending) say_bye();
     return ending;
 }
 
+Ending Participant::finish() {
+    const End& end = channel_->ending.value();
+    Ending ending{.status = end.cause == EndCause::game_failed ? Status::failed : Status::finished,
+                  .message = escape_bytes(end.text),
+                  .end_cause = end.cause};
+    if (end.cause == EndCause::result) {
+        rules_.check_result(channel_->result);
+        ending.result = std::move(channel_->result);
+    }
+    return ending;
+}
+
+bool Participant::has_room_for_input() const {
+    const auto tick_rate = static_cast<std::size_t>(welcome_->tick_rate);
+    return outbox_.sent().size() < max_seconds_unconfirmed * tick_rate + min_unconfirmed;
+}
+
+bool Participant::queue_input(ByteView input) {
+    const auto while_down = static_cast<std::size_t>(std::max(welcome_->tick_rate / 2, min_waiting_while_down));
+    return outbox_.submit(input, has_room_for_input() ? max_waiting_inputs : while_down);
+}
+
 void Participant::send_what_is_due(LocalTime now) {
-    const std::size_t max_unconfirmed =
-        max_seconds_unconfirmed * static_cast<std::size_t>(welcome_->tick_rate) + min_unconfirmed;
-    const bool has_room = outbox_.sent().size() < max_unconfirmed && !channel_->ending;
-    if (const auto tick = timeline_->take_input_tick(now, has_room)) {
+    if (const auto tick = timeline_->take_input_tick(now, has_room_for_input() && !channel_->ending)) {
         const AnySimulation* confirmed = follower_.simulation();
         const Seat seat = welcome_->seat.value();
-        if (bot_ && confirmed != nullptr && confirmed->is_seated(seat)) outbox_.submit(bot_->next(*confirmed, seat));
+        if (bot_ && confirmed != nullptr && confirmed->is_seated(seat)) queue_input(bot_->next(*confirmed, seat));
         channel_->up.send_input(round_trip(), *tick, outbox_.take(*tick));
-        if (predictor_) predictor_->on_input(*tick);
+        if (predictor_) predictor_->on_input(*tick - timeline_->skipped());
         last_input_tick_ = *tick;
         last_sent_ = now;
     } else if (now >= pulse_due()) {
@@ -149,16 +181,14 @@ void Participant::send_what_is_due(LocalTime now) {
         timeline_->add_sent_pulse(now);
         last_sent_ = now;
     }
+    // A download needs its acknowledgements to get through, and they would wait behind the upload.
+    if (!follower_.is_loading()) channel_->up.upload(now);
     channel_->up.flush();
 }
 
 LocalTime Participant::pulse_due() const {
+    if (last_sent_ - link_->last_heard() > max_unanswered_pulsing) return never;
     return last_sent_ + (timeline_->is_sending_inputs() ? longest_pulse_gap : idle_pulse_interval);
-}
-
-bool Participant::can_load() const {
-    // The repaired state could desync at once, and the server takes one upload at a time.
-    return follower_.can_load() && !channel_->up.is_uploading();
 }
 
 bool Participant::can_step() const {
@@ -197,12 +227,12 @@ void Participant::step() {
 
 LocalTime Participant::next_deadline() const {
     if (!channel_) return never;
-    if (can_load() || can_step() || has_finished()) return LocalTime{};
+    if (follower_.can_load() || can_step() || has_finished()) return LocalTime{};
     return std::min(pulse_due(), timeline_->next_deadline());
 }
 
 bool Participant::submit(ByteView input) {
-    if (link_ != nullptr && welcome_ && welcome_->seat && timeline_->has_started()) return outbox_.submit(input);
+    if (link_ != nullptr && welcome_ && welcome_->seat && timeline_->has_started()) return queue_input(input);
     outbox_.hold(input);
     return false;
 }
@@ -218,15 +248,17 @@ void Participant::say_bye() {
 
 void Participant::show(AnyView& view, LocalTime now) {
     if (!predictor_) predictor_.emplace(rules_);
-    if (const AnySimulation* confirmed = follower_.simulation()) {
+    // A state that is out of sync may have come to a result that the match never will.
+    if (const AnySimulation* confirmed = follower_.simulation();
+        confirmed != nullptr && (!follower_.has_diverged() || !confirmed->result())) {
         const Tick target = confirmed->tick() + ticks_to_predict(confirmed->tick());
-        predictor_->advance(*confirmed, target, outbox_.sent(), welcome_->seat);
+        predictor_->advance(*confirmed, target, {outbox_.sent(), welcome_->seat, timeline_->skipped()});
 
         const Metronome& beat = prediction_window_ > 0 ? timeline_->input_beat() : timeline_->playout_beat();
-        view.blend = beat.tick() == target ? beat.blend(now) : 1.0F;
-        view.confirmed_tick = confirmed->tick();
-        view.hash = follower_.hash();
+        view.blend = beat.tick() - timeline_->skipped() == target ? beat.blend(now) : 1.0F;
+        shown_ = {confirmed->tick(), follower_.hash()};
     }
+    std::tie(view.confirmed_tick, view.hash) = shown_;
     if (welcome_) {
         view.seat = welcome_->seat;
         view.tick_rate = welcome_->tick_rate;
@@ -239,7 +271,7 @@ Tick Participant::ticks_to_predict(Tick confirmed) const {
     if (link_ == nullptr) return 0;
     // When turns overtake an input that is late, it must stay on the screen until one of them takes it.
     const Tick least = outbox_.sent().size() > 0 ? 1 : 0;
-    return std::min(std::max(last_input_tick_ - confirmed, least), prediction_window_);
+    return std::min(std::max(last_input_tick_ - timeline_->skipped() - confirmed, least), prediction_window_);
 }
 
 Status Participant::status() const {

@@ -52,7 +52,8 @@ private:
         ServerPulseCodec down;
         std::uint64_t consumed = 0;
         std::size_t awaited_notices = 0;
-        std::optional<std::string> ending;
+        std::optional<End> ending;
+        Bytes result;
     };
 
     void read_pulse(const Frame& frame, LocalTime now, bool was_away);
@@ -61,9 +62,11 @@ private:
 
     void send_what_is_due(LocalTime now);
     [[nodiscard]] LocalTime pulse_due() const;
-    [[nodiscard]] bool can_load() const;
+    [[nodiscard]] bool has_room_for_input() const;
+    bool queue_input(ByteView input);
     [[nodiscard]] bool can_step() const;
     [[nodiscard]] bool has_finished() const;
+    [[nodiscard]] Ending finish();
     [[nodiscard]] Tick ticks_to_predict(Tick confirmed) const;
     void load();
     void step();
@@ -80,12 +83,15 @@ private:
     LocalTime last_sent_;
 
     Outbox outbox_;
+    /// A clock tick.
     Tick last_input_tick_ = 0;
     std::optional<Bot> bot_;
     Follower follower_;
     std::optional<Tick> playout_tick_;
     /// Made by the first view, so that a headless client never predicts.
     std::optional<Predictor> predictor_;
+    /// The confirmed tick and hash that go with the predictor's states.
+    std::pair<Tick, std::uint64_t> shown_;
 
     std::vector<Tick> unexplained_desyncs_;
     SessionStats stats_;

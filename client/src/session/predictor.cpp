@@ -6,10 +6,13 @@
 namespace instep {
 
 Predictor::Predictor(const Rules& rules)
-    : previous_{rules.start(0, rules.default_tick_rate(), rules.default_settings())}, current_{previous_->clone()} {}
+    : previous_{rules.start(0, rules.default_tick_rate(), rules.default_settings())},
+      current_{previous_->clone()},
+      confirmed_{previous_->clone()} {}
 
 void Predictor::on_confirmed(const AnySimulation& confirmed, ByteView turn, std::size_t consumed) {
     effects_.record(confirmed, true);
+    confirmed_changed();
     if (is_stale_ || guesses_.empty()) return invalidate();
     const Guess& guess = guesses_.front();
     if (guess.consumed != consumed || !std::ranges::equal(guess.turn, turn)) {
@@ -20,21 +23,48 @@ void Predictor::on_confirmed(const AnySimulation& confirmed, ByteView turn, std:
     guesses_.pop();
 }
 
-void Predictor::advance(const AnySimulation& confirmed, Tick target, InputQueue& inputs, std::optional<Seat> seat) {
+void Predictor::confirmed_changed() {
+    is_copy_stale_ = true;
+    last_predictable_.reset();
+}
+
+void Predictor::advance(const AnySimulation& confirmed, Tick target, const OwnInputs& inputs) {
+    if (target > confirmed.tick() && !last_predictable_ && confirmed.result()) last_predictable_ = confirmed.tick();
+    predict(confirmed, std::min(target, last_predictable_.value_or(target)), inputs);
+    shows_confirmed_ = !is_stale_ && current_->tick() == confirmed.tick();
+    if (!shows_confirmed_ && std::exchange(is_copy_stale_, false)) confirmed_->assign(confirmed);
+}
+
+void Predictor::predict(const AnySimulation& confirmed, Tick target, const OwnInputs& inputs) {
     // A correction waits for the next tick, so that fast frames do not re-simulate more often than slow ones.
     if (has_state_ && target == current_->tick() && (!is_stale_ || target > confirmed.tick())) return;
     if (is_stale_ || target < current_->tick()) roll_back(confirmed, target);
 
     while (current_->tick() < target) {
-        Guess& guess = guesses_.push();
-        guess.turn.clear();
-        guess.consumed =
-            seat && current_->is_seated(*seat) ? inputs.fold(*current_, *seat, guess.turn, guessed_inputs_) : 0;
-        guessed_inputs_ += guess.consumed;
-        if (current_->tick() + 1 == target) previous_->assign(*current_);
-        current_->step(guess.turn);
-        effects_.record(*current_, false);
+        const Tick tick = current_->tick();
+        if (tick + 1 == target) previous_->assign(*current_);
+        if (predict_tick(inputs)) continue;
+        last_predictable_ = target = tick;
+        current_->assign(confirmed);
+        roll_back(confirmed, target);
     }
+}
+
+bool Predictor::predict_tick(const OwnInputs& inputs) {
+    Guess& guess = guesses_.push();
+    guess.turn.clear();
+    try {
+        const bool is_seated = inputs.seat && current_->is_seated(*inputs.seat);
+        guess.consumed =
+            is_seated ? inputs.queue.fold(*current_, inputs.skipped, *inputs.seat, guess.turn, guessed_inputs_) : 0;
+        current_->step(guess.turn);
+        if (current_->result()) return false;
+    } catch (...) {
+        return false;  // If the turn comes true, the server reports the failure.
+    }
+    guessed_inputs_ += guess.consumed;
+    effects_.record(*current_, false);
+    return true;
 }
 
 void Predictor::roll_back(const AnySimulation& confirmed, Tick target) {
@@ -59,6 +89,7 @@ void Predictor::roll_back(const AnySimulation& confirmed, Tick target) {
 void Predictor::show(AnyView& view) {
     view.previous = previous_.get();
     view.current = current_.get();
+    view.confirmed = shows_confirmed_ ? current_.get() : confirmed_.get();
     view.tick = current_->tick();
     view.has_state = has_state_;
     view.corrected = std::exchange(corrected_, false);

@@ -68,6 +68,8 @@ public:
             ending = {Status::disconnected, std::string{"the server sent a bad message: "} + error.what()};
         } catch (const std::exception& error) {
             ending = {Status::disconnected, std::string{"the game failed: "} + error.what()};
+        } catch (...) {
+            ending = {Status::disconnected, "the game failed: an exception of an unknown type"};
         }
         if (!ending) return;
         participant.detach();
@@ -123,6 +125,8 @@ AnyView Session::update(LocalTime now) {
     AnyView view;
     view.status = status();
     view.message = is_final(view.status) ? message() : phrase_for(view.status);
+    view.end_cause = end_cause();
+    if (result()) view.result = &*result();
     core_->participant.show(view, now);
     return view;
 }
@@ -138,6 +142,15 @@ std::string_view Session::message() const {
 
 std::optional<Reason> Session::refusal() const {
     return core_->ending ? core_->ending->refusal : std::nullopt;
+}
+
+std::optional<EndCause> Session::end_cause() const {
+    return core_->ending ? core_->ending->end_cause : std::nullopt;
+}
+
+const std::optional<Bytes>& Session::result() const {
+    static const std::optional<Bytes> none;
+    return core_->ending ? core_->ending->result : none;
 }
 
 const std::optional<Welcome>& Session::welcome() const {

@@ -11,6 +11,8 @@ namespace {
 
 /// A longer gap between the server's stamps, beyond the usual, means that the server was not running.
 constexpr std::chrono::milliseconds server_pause{20};
+/// What waited out a pause this long says nothing about the link, and would mislead an estimate that has few samples.
+constexpr std::chrono::seconds long_server_pause{1};
 
 }  // namespace
 
@@ -21,6 +23,15 @@ Timeline::Timeline(const Welcome& welcome, bool paces_turns)
       turn_delay_{due_time(welcome.delay_ticks, tick_rate_).time_since_epoch()},
       input_beat_{tick_rate_},
       playout_beat_{tick_rate_} {}
+
+void Timeline::set_epoch(const Epoch& epoch) {
+    if (epoch.server_ns / std::nano::den > max_match_seconds || epoch.skipped < 0 ||
+        epoch.skipped / tick_rate_ > max_match_seconds) {
+        throw DecodeError{"the epoch is out of range"};
+    }
+    epoch_ = ServerTime{Duration{epoch.server_ns}};
+    skipped_ = epoch.skipped;
+}
 
 std::optional<Tick> Timeline::take_input_tick(LocalTime now, bool will_send) {
     if (!is_sending_inputs() || now < input_beat_.next_beat()) return std::nullopt;
@@ -34,11 +45,13 @@ std::optional<Tick> Timeline::take_input_tick(LocalTime now, bool will_send) {
 void Timeline::add_received(const ServerPulse& pulse, LocalTime now, bool is_excused) {
     if (pulse.arrivals.size() > sent_.size()) throw DecodeError{"an arrival is reported for a pulse that was not sent"};
     const Duration usual_gap = std::min(due_time(1, tick_rate_).time_since_epoch(), longest_pulse_gap);
-    const bool server_was_away = pulse.sent - std::exchange(last_stamp_, pulse.sent) > usual_gap + server_pause;
+    const Duration gap = pulse.sent - std::exchange(last_stamp_, pulse.sent);
+    const bool server_was_away = gap > usual_gap + server_pause;
+    if (gap > long_server_pause && clock_.ready()) server_resumed_at_ = now;
 
     for (const ServerTime arrived : pulse.arrivals) {
         const Sent& sent = sent_.front();
-        clock_.add_upstream(sent.at, arrived);
+        if (sent.at >= server_resumed_at_) clock_.add_upstream(sent.at, arrived);
         stalls_.add_upstream(arrived.time_since_epoch() - sent.at.time_since_epoch(), server_was_away || is_excused,
                              now);
         if (sent.tick != 0) add_input_arrival(sent, arrived);
@@ -55,7 +68,7 @@ void Timeline::add_received(const ServerPulse& pulse, LocalTime now, bool is_exc
 }
 
 void Timeline::add_input_arrival(const Sent& input, ServerTime arrived) {
-    lead_.value().add(arrived - input.meant_at);
+    if (input.at >= server_resumed_at_) lead_.value().add(arrived - input.meant_at);
     const Duration slack = due_time(input.tick, tick_rate_) - to_match_time(arrived);
     ++stats_.inputs;
     if (slack < Duration{}) {
@@ -71,13 +84,12 @@ std::optional<Tick> Timeline::playout_tick(LocalTime now) {
         std::ignore =
             playout_beat_.beat(to_match_time(clock_.read(now)) - turn_delay_ - playout_.value().read(now), now);
     }
-    return playout_beat_.tick();
+    return playout_beat_.tick() - skipped_;
 }
 
 std::optional<MatchTime> Timeline::match_time(LocalTime now) {
     if (!is_running()) return std::nullopt;
-    latest_ = std::max(latest_, to_match_time(clock_.read(now)));
-    return latest_;
+    return to_match_time(clock_.read(now)) - due_time(skipped_, tick_rate_).time_since_epoch();
 }
 
 LocalTime Timeline::next_deadline() const {

@@ -20,14 +20,17 @@ public:
     /// `paces_turns` asks for the playout beat.
     Timeline(const Welcome& welcome, bool paces_turns);
 
-    void set_epoch(ServerTime epoch) { epoch_ = epoch; }
+    /// Throws `DecodeError`.
+    void set_epoch(const Epoch& epoch);
+    /// How many clock ticks the server has skipped. Both beats count clock ticks, so a skip does not disturb them.
+    [[nodiscard]] Tick skipped() const { return skipped_; }
     [[nodiscard]] bool has_started() const { return epoch_.has_value(); }
     /// The streams started afresh, so no arrival will be reported for what was sent.
     void forget_sent() { sent_.clear(); }
 
     /// Notes a pulse that is no input, or an input that is sent again.
     void add_sent_pulse(LocalTime now) { sent_.push() = {now}; }
-    /// The tick for which an input must be sent now, if any. It is noted as sent, if `will_send`.
+    /// The clock tick for which an input must be sent now, if any. It is noted as sent, if `will_send`.
     [[nodiscard]] std::optional<Tick> take_input_tick(LocalTime now, bool will_send);
     /// `is_excused` says that the link is not to blame if the pulse is late: this process was not running, or a
     /// snapshot was in the way. Throws `DecodeError`.
@@ -55,6 +58,7 @@ private:
     };
 
     [[nodiscard]] bool is_running() const { return epoch_ && lead_; }
+    /// With the skipped time left in.
     [[nodiscard]] MatchTime to_match_time(ServerTime time) const { return MatchTime{time - epoch_.value()}; }
     void add_input_arrival(const Sent& input, ServerTime arrived);
 
@@ -65,7 +69,7 @@ private:
 
     ClockEstimate clock_;
     std::optional<ServerTime> epoch_;
-    MatchTime latest_ = MatchTime::min();
+    Tick skipped_ = 0;
     /// Made once the clock is ready, since they start from its round trip.
     std::optional<LeadControl> lead_;
     std::optional<LeadControl> playout_;
@@ -74,6 +78,7 @@ private:
 
     Ring<Sent> sent_;
     ServerTime last_stamp_;
+    LocalTime server_resumed_at_ = LocalTime::min();
     StallDetector stalls_;
     SessionStats stats_;
 };

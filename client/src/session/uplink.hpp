@@ -1,9 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <deque>
 #include <memory>
 #include <optional>
 
+#include <instep/common/job.hpp>
 #include <instep/common/link.hpp>
 #include <instep/common/tick_messages.hpp>
 #include <instep/common/transfer.hpp>
@@ -11,7 +13,7 @@
 
 namespace instep {
 
-/// What a client writes to one link: pulses, inputs, and the state that a desync left it with.
+/// What a client writes to one link: pulses, inputs, and the state that each desync left it with.
 class Uplink {
 public:
     /// `link` must outlive it.
@@ -31,27 +33,35 @@ public:
 
     void send_mismatch(Tick tick, const Bytes& snapshot, JobRunner& jobs) {
         link_.send(Mismatch{tick});
-        upload_.emplace(pack_state(jobs, std::make_shared<const Bytes>(snapshot)));
+        owed_.push_back(start_job(jobs, [copy = snapshot] { return pack_state(copy); }));
     }
-
-    [[nodiscard]] bool is_uploading() const { return upload_.has_value(); }
 
     void send_bye() { link_.send(Bye{}); }
 
-    void flush() {
-        if (upload_ && upload_->send_some(link_, upload_window)) upload_.reset();
-        link_.flush();
+    /// Adds as much of the states that are owed as fits.
+    void upload(LocalTime now) {
+        if (!upload_ && !owed_.empty() && is_done(owed_.front())) {
+            upload_.emplace(owed_.front().get());
+            owed_.pop_front();
+        }
+        if (!upload_) return;
+        window_.observe(link_, now);
+        if (upload_->send_some(link_, window_)) upload_.reset();
     }
 
+    void flush() { link_.flush(); }
+
 private:
-    /// Inputs queue behind the upload: this is 100 ms of a 5 Mbit/s line.
-    static constexpr std::size_t upload_window = std::size_t{64} << 10U;
+    /// 100 ms of a 5 Mbit/s line.
+    static constexpr std::size_t first_window = std::size_t{64} << 10U;
 
     const Rules& rules_;
     Link& link_;
     ClientPulseCodec codec_;
     Bytes last_input_;
+    std::deque<std::shared_future<std::shared_ptr<const PackedState>>> owed_;
     std::optional<StateSender> upload_;
+    TransferWindow window_{first_window};
 };
 
 }  // namespace instep

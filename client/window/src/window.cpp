@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include <spdlog/fmt/fmt.h>
+#include <fmt/format.h>
 
 #include <instep/common/clock.hpp>
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <mutex>
 #include <optional>
 #include <utility>
 
@@ -37,13 +38,31 @@ Address peer_of(const Socket& socket) {
 
 }  // namespace
 
+/// What a `Breaker` shares with the connection. The lock keeps it from using a descriptor that has been closed.
+struct TcpConnection::Breaker::Descriptor {
+    std::mutex mutex;
+    std::optional<Socket::native_handle_type> handle;
+    std::shared_ptr<const void> token;
+};
+
+void TcpConnection::Breaker::shut_down() const {
+    const auto descriptor = descriptor_.lock();
+    if (!descriptor) return;
+    const std::scoped_lock lock{descriptor->mutex};
+    if (descriptor->handle) ::shutdown(*descriptor->handle, Socket::shutdown_both);
+    descriptor->token.reset();
+}
+
 /// Pending operations own this, so it outlives the TcpConnection for as long as closing takes.
 class TcpConnection::State : public std::enable_shared_from_this<State> {
 public:
     State(Strand strand, Socket socket)
         : strand_{std::move(strand)}, socket_{std::move(socket)}, peer_{peer_of(socket_)} {
         tune(socket_);
+        descriptor_->handle = socket_.native_handle();
     }
+
+    ~State() { abort(); }
 
     void start(Handlers handlers) {
         handlers_ = std::move(handlers);
@@ -81,12 +100,19 @@ public:
     void abort() {
         abandoned_ = true;
         deadline_.reset();
+        const std::scoped_lock lock{descriptor_->mutex};
         asio::error_code ignored;
         socket_.close(ignored);
-        token_.reset();
+        descriptor_->handle.reset();
+        descriptor_->token.reset();
     }
 
-    void hold(std::shared_ptr<const void> token) { token_ = std::move(token); }
+    void hold(std::shared_ptr<const void> token) {
+        const std::scoped_lock lock{descriptor_->mutex};
+        descriptor_->token = std::move(token);
+    }
+
+    [[nodiscard]] Breaker breaker() const { return Breaker{descriptor_}; }
 
     void hand_over(const Strand& strand, std::function<void(TcpConnection)> adopt) {
         move_ = Move{strand, std::move(adopt)};
@@ -177,7 +203,7 @@ private:
     std::optional<Move> move_;
 
     Address peer_;
-    std::shared_ptr<const void> token_;
+    std::shared_ptr<Breaker::Descriptor> descriptor_ = std::make_shared<Breaker::Descriptor>();
     std::optional<Timer> deadline_;
 };
 
@@ -216,6 +242,10 @@ void TcpConnection::hold_while_open(std::shared_ptr<const void> token) {
 
 void TcpConnection::abort() {
     std::exchange(state_, nullptr)->abort();
+}
+
+TcpConnection::Breaker TcpConnection::breaker() const {
+    return state_->breaker();
 }
 
 void TcpConnection::hand_over(const Strand& strand, std::function<void(TcpConnection)> adopt) && {

@@ -60,12 +60,17 @@ private:
         for (const auto& client : clients_) client->leave();
     }
 
+    /// They come before its spectators, who cannot create a match. The last match may have fewer.
+    [[nodiscard]] std::size_t players_in(std::size_t match) const {
+        return std::min(options_.per_match, options_.clients - match * options_.per_match);
+    }
+
     std::shared_ptr<SharedMatch> new_match() {
         return std::make_shared<SharedMatch>(options_.prefix + "-" + std::to_string(++matches_made_));
     }
 
     void replace_client(std::size_t index) {
-        const bool spectates = index % match_size_ < options_.spectators;
+        const bool spectates = index % match_size_ >= players_in(index / match_size_);
         clients_[index] = std::make_unique<LoadClient>(context_, matches_[index / match_size_], rng_.next(), spectates);
     }
 
@@ -100,7 +105,9 @@ LoadResult run_load(const Rules& rules, const LoadOptions& options) {
     if (options.per_match < 1 || options.per_match > max_seats) throw Error{"a match holds 1 to 64 players"};
     allow_many_sockets();
     EventLoop loop;
-    Crowd crowd{loop, rules, options};
+    LoadOptions fitted = options;
+    fitted.per_match = std::min(options.per_match, rules.max_players());
+    Crowd crowd{loop, rules, fitted};
     loop.finish();
     loop.run();
     return crowd.result();

@@ -103,8 +103,10 @@ void LoadClient::handle(const Message& message) {
         if (!match_->has_reached(tick_)) held_turns_.emplace();
     } else if (const auto* transfer = std::get_if<Transfer>(&message)) {
         snapshot_.begin(*transfer, held_turns_ ? max_snapshot_bytes : 0);
-    } else if (std::holds_alternative<End>(message)) {
-        leave();
+    } else if (const auto* epoch = std::get_if<Epoch>(&message)) {
+        skipped_ = std::clamp<Tick>(epoch->skipped, skipped_, max_match_seconds);
+    } else if (const auto* end = std::get_if<End>(&message)) {
+        end->cause == EndCause::game_failed ? fail(quoted(end->text)) : leave();
     }
 }
 
@@ -129,7 +131,7 @@ void LoadClient::handle_chunk(ByteView chunk) {
 
 void LoadClient::send_input() {
     context_.rules.guess_input(input_, input_);
-    InputUpdate update{.tick = tick_ + lead};
+    InputUpdate update{.tick = tick_ + skipped_ + lead};
     if (const AnySimulation* simulation = match_->simulation(); simulation != nullptr && simulation->is_seated(seat_)) {
         const ByteView next = bot_.next(*simulation, seat_);
         if (!std::ranges::equal(next, input_)) update.input = next;

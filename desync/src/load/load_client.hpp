@@ -67,6 +67,7 @@ private:
     ServerPulse pulse_;
     Seat seat_ = 0;
     Tick tick_ = 0;
+    Tick skipped_ = 0;
     Bytes input_;
 
     StateReceiver snapshot_;

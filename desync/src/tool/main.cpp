@@ -127,7 +127,8 @@ private:
         options.text("--connect", "HOST:PORT", "Default 127.0.0.1:7777; a password is read from INSTEP_PASSWORD",
                      [&load](const std::string& text) { load.server = parse_address(text); });
         options.number<std::size_t>("--clients", 1, 50'000, "Players in all (default 8)", into(load.clients));
-        options.number<std::size_t>("--per-match", 1, max_seats, "Default 8", into(load.per_match));
+        options.number<std::size_t>("--per-match", 1, max_seats, "Default 8, or as many as the game seats",
+                                    into(load.per_match));
         options.number<std::size_t>("--spectators", 0, max_spectators, "Add this many to each match",
                                     into(load.spectators));
         options.seconds("--seconds", 1, week, "From when the last has started (default 10)", load.duration);
@@ -139,7 +140,7 @@ private:
         BotMatch& match = arguments_.match;
         OptionGroup options = options_of(command);
         return {
-            options.number<std::size_t>(players, 1, max_seats, with_default("How many bots play", match.players),
+            options.number<std::size_t>(players, 1, max_seats, "How many bots play (default 4, if the game seats them)",
                                         into(match.players)),
             options.number<Tick>("--ticks", 1, max_ticks, with_default("The length of the match", match.ticks),
                                  into(match.ticks)),

@@ -31,8 +31,10 @@ VirtualOptions options_for(const Rules& rules, const Arguments& arguments) {
     const BotMatch& match = arguments.match;
     const auto link = find_link(arguments.link);
     if (!link) throw Error{"there is no link named " + quoted(arguments.link)};
-    VirtualOptions options{
-        .seed = match.seed, .clients = match.players, .link = *link, .frames_per_second = arguments.frames_per_second};
+    VirtualOptions options{.seed = match.seed,
+                           .clients = match.player_count(rules),
+                           .link = *link,
+                           .frames_per_second = arguments.frames_per_second};
     options.match.tick_rate = match.tick_rate.value_or(rules.default_tick_rate());
     options.match.settings = make_settings(rules, match.settings);
     options.match.ticks = match.ticks;
@@ -103,12 +105,14 @@ private:
 
     void finish_recording() {
         Bytes state;
-        if (!match_.match().status().failed) match_.match().simulation().save(state);
-        if (recorder_) recorder_->finish(state);
+        const std::optional<MatchEnding>& ending = match_.match().status().ending;
+        const std::optional<GameFailure> failure = ending ? ending->failure : std::nullopt;
+        if (!failure) match_.match().simulation().save(state);
+        if (recorder_) recorder_->finish(state, failure);
     }
 
     void explain_failure(const MatchStatus& status) {
-        if (status.failed) throw Error{status.ending};
+        if (status.ending && status.ending->failure) throw Error{to_string(*status.ending)};
         if (!recording_error_.empty()) throw Error{recording_error_};
         if (!has_ended_) throw Error{"the match did not end"};
         for (std::size_t client = 0; client < match_.client_count(); ++client) {

@@ -12,16 +12,17 @@ constexpr Duration clock_sample_interval = 100ms;
 
 }  // namespace
 
-ClientNode::ClientNode(Scheduler& scheduler, ServerNode& server, const VirtualClientOptions& options, bool split_reads,
-                       FrameHandler on_frame)
+ClientNode::ClientNode(Scheduler& scheduler, ServerNode& server, const VirtualClientOptions& options,
+                       const VirtualOptions& network, FrameHandler on_frame)
     : scheduler_{scheduler},
       server_{server},
       options_{options},
       on_frame_{std::move(on_frame)},
       added_at_{scheduler.now()},
-      route_{options.link.value(), split_reads},
+      route_{options.link.value(), network.split_reads},
       clock_{scheduler.now(), options.clock_start.value(), options.clock_speed.value()},
       alarm_{scheduler, [this] { wake(); }},
+      jobs_{scheduler, network.job_time},
       session_{*options.rules, options.session, *this} {
     set_alarm();
     scheduler_.at(added_at_, [this] { sample_clock(); });
@@ -31,7 +32,7 @@ ClientNode::ClientNode(Scheduler& scheduler, ServerNode& server, const VirtualCl
 std::optional<Duration> ClientNode::clock_error() {
     const auto believed = session_.match_time(now());
     if (!believed) return std::nullopt;
-    return *believed - server_.match()->match_time(server_.now());
+    return *believed - match_->match().match_time(server_.now());
 }
 
 void ClientNode::cut(Duration duration) {
@@ -121,13 +122,9 @@ void ClientNode::close(ConnectionId connection) {
     if (const auto closed = wires_.extract(connection)) closed.mapped()->close(Direction::up);
 }
 
-void ClientNode::run(Job job) {
-    scheduler_.at(scheduler_.now() + virtual_job_time, std::move(job));
-}
-
 void ClientNode::on_tick(const AnySimulation& confirmed, std::uint64_t hash) {
     ++log_.ticks_checked;
-    if (hash != server_.log().hashes.at(static_cast<std::size_t>(confirmed.tick()))) ++log_.ticks_wrong;
+    if (hash != match_->log().hashes.at(static_cast<std::size_t>(confirmed.tick()))) ++log_.ticks_wrong;
     asleep_until = std::max(asleep_until, scheduler_.now()) + options_.step_cost;
 }
 

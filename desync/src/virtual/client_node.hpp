@@ -16,10 +16,12 @@ public:
     using FrameHandler = std::function<void(const AnyView&)>;
 
     /// Every optional part of `options` must be filled in.
-    ClientNode(Scheduler& scheduler, ServerNode& server, const VirtualClientOptions& options, bool split_reads,
-               FrameHandler on_frame);
+    ClientNode(Scheduler& scheduler, ServerNode& server, const VirtualClientOptions& options,
+               const VirtualOptions& network, FrameHandler on_frame);
 
     [[nodiscard]] Session& session() { return session_; }
+    /// Null until the server has accepted it.
+    [[nodiscard]] LoggedMatch* match() const { return match_; }
     [[nodiscard]] const VirtualClientLog& log() const { return log_; }
     [[nodiscard]] bool is_running() const { return !is_killed_ && !is_final(session_.status()); }
     [[nodiscard]] LocalTime now() const { return clock_.at(scheduler_.now()); }
@@ -48,7 +50,8 @@ private:
     void open(ConnectionId connection) override;
     std::size_t send(ConnectionId connection, ByteView bytes) override;
     void close(ConnectionId connection) override;
-    void run(Job job) override;
+    void run(Job job) override { jobs_.run(std::move(job)); }
+    void on_accepted(ConnectionId /*connection*/) override { match_ = server_.match_of(session_.secret()); }
     void on_tick(const AnySimulation& confirmed, std::uint64_t hash) override;
     void on_desync(const DesyncNotice& notice) override { log_.desyncs.push_back(notice); }
 
@@ -60,6 +63,8 @@ private:
     Route route_;
     DriftingClock clock_;
     Alarm alarm_;
+    JobQueue jobs_;
+    LoggedMatch* match_ = nullptr;
     VirtualClientLog log_;
     bool is_killed_ = false;
     std::map<ConnectionId, Wire*> wires_;

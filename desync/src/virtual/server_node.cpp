@@ -10,6 +10,39 @@ constexpr std::uint64_t link_stream = 1;
 
 }  // namespace
 
+LoggedMatch::LoggedMatch(const Rules& rules, const MatchOptions& options, MatchHost& host, VirtualServerLog& log,
+                         const AnyVirtualMatch* hooks, LocalTime now)
+    : log_{log}, hooks_{hooks}, match_{rules, options, host, *this, now} {
+    log_.hashes.push_back(match_.status().hash);
+}
+
+bool LoggedMatch::knows(const Secret& secret) const {
+    return std::ranges::count(match_.secrets(), secret) > 0;
+}
+
+void LoggedMatch::on_start(const MatchHeader& header, ByteView snapshot) {
+    if (hooks_ != nullptr && hooks_->on_start) hooks_->on_start(header, snapshot);
+}
+
+void LoggedMatch::on_turn(Tick tick, ByteView turn, std::uint64_t hash, ByteView snapshot) {
+    log_.hashes.push_back(hash);
+    if (hooks_ != nullptr && hooks_->on_turn) hooks_->on_turn(tick, turn, hash, snapshot);
+}
+
+void LoggedMatch::on_refusal(const ClientInfo& /*client*/, const Refusal& refusal) {
+    log_.refusals.push_back(refusal);
+}
+
+void LoggedMatch::on_desync(const ClientInfo& /*client*/, const DesyncNotice& notice,
+                            const std::shared_ptr<const DesyncReport>& report) {
+    log_.desyncs.push_back(notice);
+    if (report) log_.reports.push_back(report);
+}
+
+void LoggedMatch::on_unconfirmed_desync(const ClientInfo& /*client*/, const DesyncNotice& notice) {
+    log_.unconfirmed_desyncs.push_back(notice);
+}
+
 ServerNode::ServerNode(Scheduler& scheduler, const Rules& rules, const VirtualOptions& options,
                        const AnyVirtualMatch& hooks)
     : scheduler_{scheduler},
@@ -18,12 +51,25 @@ ServerNode::ServerNode(Scheduler& scheduler, const Rules& rules, const VirtualOp
       options_{options.match},
       link_seeds_{options.seed, link_stream},
       alarm_{scheduler, [this] { wake(); }},
+      quick_jobs_{scheduler, options.job_time},
+      slow_jobs_{scheduler, options.slow_job_time},
       lobby_{rules.info().identity, options.lobby, *this} {
     options_.seed = options.seed;
-    options_.players = std::max(options_.players, options.clients);
+    options_.players =
+        std::max(options_.players, std::min(options.clients, options_.max_players.value_or(rules.max_players())));
     options_.tick_rate = options_.tick_rate.value_or(rules.default_tick_rate());
     // Bad options are the caller's to hear of now, not the first client's later.
     const Match trial{rules_, options_, *this, now()};
+}
+
+void ServerNode::shut_down() {
+    directory_ = {};
+    matches_.clear();
+}
+
+LoggedMatch* ServerNode::match_of(const Secret& secret) const {
+    const auto found = match_by_secret_.find(secret);
+    return found == match_by_secret_.end() ? nullptr : found->second;
 }
 
 Wire& ServerNode::connect(Node& client, const Route& route) {
@@ -38,7 +84,7 @@ void ServerNode::on_open(Wire& wire) {
 }
 
 void ServerNode::on_bytes(Wire& wire, ByteView bytes) {
-    if (connections_.at(wire.server_id).is_admitted) return match_->receive(wire.server_id, bytes, now());
+    if (Match* match = connections_.at(wire.server_id).match) return match->receive(wire.server_id, bytes, now());
     lobby_.receive(wire.server_id, bytes, now());
     set_alarm();
 }
@@ -46,22 +92,24 @@ void ServerNode::on_bytes(Wire& wire, ByteView bytes) {
 void ServerNode::on_close(Wire& wire) {
     const auto connection = connections_.extract(wire.server_id);
     if (!connection) return;
-    if (connection.mapped().is_admitted) return match_->closed(wire.server_id);
+    if (Match* match = connection.mapped().match) return match->closed(wire.server_id);
     lobby_.closed(wire.server_id);
 }
 
 void ServerNode::wake() {
     if (scheduler_.now() < asleep_until) return alarm_.set(asleep_until);
     lobby_.advance(now());
-    if (match_) {
-        match_->advance(now());
-        match_->flush(now());
+    for (const auto& logged : matches_) {
+        logged->match().advance(now());
+        logged->match().flush(now());
     }
     set_alarm();
 }
 
 void ServerNode::set_alarm() {
-    alarm_.set(std::min(lobby_.next_deadline(), match_ ? match_->next_deadline() : never).time_since_epoch());
+    LocalTime deadline = lobby_.next_deadline();
+    for (const auto& logged : matches_) deadline = std::min(deadline, logged->match().next_deadline());
+    alarm_.set(deadline.time_since_epoch());
 }
 
 std::size_t ServerNode::send(ConnectionId connection, ByteView bytes) {
@@ -72,41 +120,37 @@ void ServerNode::close(ConnectionId connection) {
     if (const auto closed = connections_.extract(connection)) closed.mapped().wire->close(Direction::down);
 }
 
-void ServerNode::run(Job job) {
-    scheduler_.at(scheduler_.now() + virtual_job_time, std::move(job));
+void ServerNode::admit(ConnectionId connection, Admission admission, ByteView rest) {
+    const auto found = directory_.find(admission.hello);
+    if (const auto* refusal = std::get_if<Refusal>(&found)) {
+        on_refusal(connection, *refusal);
+        static_cast<void>(send(connection, frame_message(*refusal)));
+        return close(connection);
+    }
+    auto logged = std::get<std::shared_ptr<LoggedMatch>>(found);
+    if (!logged) logged = create_match(admission.hello.match);
+    match_by_secret_[admission.hello.secret] = logged.get();
+
+    Match& match = logged->match();
+    connections_.at(connection).match = &match;
+    match.admit(connection, admission, now());
+    if (!rest.empty()) match.receive(connection, rest, now());
 }
 
-void ServerNode::admit(ConnectionId connection, Admission admission, ByteView rest) {
-    if (!match_) {
-        options_.name = admission.hello.match;
-        match_.emplace(rules_, options_, static_cast<MatchHost&>(*this), now());
-        log_.hashes.push_back(match_->status().hash);
-    }
-    connections_.at(connection).is_admitted = true;
-    match_->admit(connection, admission, now());
-    if (!rest.empty()) match_->receive(connection, rest, now());
+std::shared_ptr<LoggedMatch> ServerNode::create_match(const std::string& name) {
+    const bool is_first = matches_.empty();
+    MatchOptions options = options_;
+    options.name = name;
+    options.seed += matches_.size();
+    matches_.push_back(std::make_shared<LoggedMatch>(rules_, options, static_cast<MatchHost&>(*this),
+                                                     is_first ? logs_.front() : logs_.emplace_back(),
+                                                     is_first ? &hooks_ : nullptr, now()));
+    directory_.add(name, matches_.back());
+    return matches_.back();
 }
 
 void ServerNode::on_refusal(ConnectionId /*connection*/, const Refusal& refusal) {
-    log_.refusals.push_back(refusal);
-}
-
-void ServerNode::on_refusal(const ClientInfo& /*client*/, const Refusal& refusal) {
-    log_.refusals.push_back(refusal);
-}
-
-void ServerNode::on_start(const MatchHeader& header, ByteView snapshot) {
-    if (hooks_.on_start) hooks_.on_start(header, snapshot);
-}
-
-void ServerNode::on_turn(Tick tick, ByteView turn, std::uint64_t hash, ByteView snapshot) {
-    log_.hashes.push_back(hash);
-    if (hooks_.on_turn) hooks_.on_turn(tick, turn, hash, snapshot);
-}
-
-void ServerNode::on_desync(const DesyncNotice& notice, const std::shared_ptr<const DesyncReport>& report) {
-    log_.desyncs.push_back(notice);
-    if (report) log_.reports.push_back(report);
+    logs_.front().refusals.push_back(refusal);
 }
 
 }  // namespace instep

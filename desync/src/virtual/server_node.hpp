@@ -2,33 +2,67 @@
 
 #include <deque>
 #include <map>
+#include <memory>
 #include <optional>
+#include <vector>
 
 #include <instep/desync/virtual_match.hpp>
+#include <instep/server/match_directory.hpp>
 
+#include "job_queue.hpp"
 #include "wire.hpp"
 
 namespace instep {
 
-/// A server with one match, on the virtual network. Its clock is the true one.
+/// One match of the virtual server, and the log of what it did. It is kept after it is over.
+class LoggedMatch final : MatchObserver {
+public:
+    /// `hooks` may be null.
+    LoggedMatch(const Rules& rules, const MatchOptions& options, MatchHost& host, VirtualServerLog& log,
+                const AnyVirtualMatch* hooks, LocalTime now);
+
+    [[nodiscard]] Match& match() { return match_; }
+    [[nodiscard]] const VirtualServerLog& log() const { return log_; }
+    [[nodiscard]] bool has_ended() const { return match_.status().ending.has_value(); }
+    [[nodiscard]] bool knows(const Secret& secret) const;
+
+private:
+    void on_start(const MatchHeader& header, ByteView snapshot) override;
+    void on_turn(Tick tick, ByteView turn, std::uint64_t hash, ByteView snapshot) override;
+    void on_refusal(const ClientInfo& client, const Refusal& refusal) override;
+    void on_desync(const ClientInfo& client, const DesyncNotice& notice,
+                   const std::shared_ptr<const DesyncReport>& report) override;
+    void on_unconfirmed_desync(const ClientInfo& client, const DesyncNotice& notice) override;
+
+    VirtualServerLog& log_;
+    const AnyVirtualMatch* hooks_;
+    Match match_;
+};
+
+/// A server on the virtual network. Its clock is the true one.
 class ServerNode final : public Node, private LobbyHost, private MatchHost {
 public:
     ServerNode(Scheduler& scheduler, const Rules& rules, const VirtualOptions& options, const AnyVirtualMatch& hooks);
 
-    /// Destroys the match, which closes its connections.
-    void shut_down() { match_.reset(); }
+    /// Destroys the matches, which close their connections.
+    void shut_down();
 
     /// Starts a connection from a client.
     [[nodiscard]] Wire& connect(Node& client, const Route& route);
 
-    [[nodiscard]] Match* match() { return match_ ? &*match_ : nullptr; }
+    /// In the order created.
+    [[nodiscard]] const std::vector<std::shared_ptr<LoggedMatch>>& matches() const { return matches_; }
+    /// The one that a client with this secret was last sent to, or null.
+    [[nodiscard]] LoggedMatch* match_of(const Secret& secret) const;
+    /// That of the first match, with the refusals that no match gave.
+    [[nodiscard]] const VirtualServerLog& log() const { return logs_.front(); }
     [[nodiscard]] LocalTime now() const { return LocalTime{scheduler_.now()}; }
-    [[nodiscard]] const VirtualServerLog& log() const { return log_; }
 
 private:
     struct Connection {
         Wire* wire = nullptr;
-        bool is_admitted = false;
+        /// Null during the handshake.
+        Match* match = nullptr;
     };
 
     void on_open(Wire& wire) override;
@@ -40,13 +74,12 @@ private:
 
     std::size_t send(ConnectionId connection, ByteView bytes) override;
     void close(ConnectionId connection) override;
-    void run(Job job) override;
+    void run(Job job) override { quick_jobs_.run(std::move(job)); }
+    void run_slow(Job job) override { slow_jobs_.run(std::move(job)); }
     void admit(ConnectionId connection, Admission admission, ByteView rest) override;
     void on_refusal(ConnectionId connection, const Refusal& refusal) override;
-    void on_refusal(const ClientInfo& client, const Refusal& refusal) override;
-    void on_start(const MatchHeader& header, ByteView snapshot) override;
-    void on_turn(Tick tick, ByteView turn, std::uint64_t hash, ByteView snapshot) override;
-    void on_desync(const DesyncNotice& notice, const std::shared_ptr<const DesyncReport>& report) override;
+    using MatchHost::on_refusal;
+    [[nodiscard]] std::shared_ptr<LoggedMatch> create_match(const std::string& name);
 
     Scheduler& scheduler_;
     const Rules& rules_;
@@ -54,16 +87,17 @@ private:
     MatchOptions options_;
     Rng link_seeds_;
     Alarm alarm_;
-    VirtualServerLog log_;
+    JobQueue quick_jobs_;
+    JobQueue slow_jobs_;
+    std::deque<VirtualServerLog> logs_{1};
 
     std::deque<Wire> wires_;
     std::map<ConnectionId, Connection> connections_;
     ConnectionId last_id_ = 0;
     Lobby lobby_;
-    std::optional<Match> match_;
+    MatchDirectory<LoggedMatch> directory_;
+    std::vector<std::shared_ptr<LoggedMatch>> matches_;
+    std::map<Secret, LoggedMatch*> match_by_secret_;
 };
-
-/// How long a job takes on either side.
-inline constexpr Duration virtual_job_time = std::chrono::milliseconds{2};
 
 }  // namespace instep

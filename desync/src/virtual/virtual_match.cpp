@@ -41,6 +41,12 @@ struct AnyVirtualMatch::World {
     /// The match closes its connections as it goes, and the clients at their other ends must still be there.
     ~World() { server.shut_down(); }
 
+    [[nodiscard]] LoggedMatch& match_of(std::size_t client) const {
+        LoggedMatch* match = clients.at(client).match();
+        if (match == nullptr) throw Error{"the virtual server has not accepted that client"};
+        return *match;
+    }
+
     std::shared_ptr<const Rules> rules;
     VirtualOptions options;
     Rng machines;
@@ -74,7 +80,7 @@ std::size_t AnyVirtualMatch::add_client(const VirtualClientOptions& options) {
     filled.clock_speed = options.clock_speed.value_or(speed);
 
     const std::size_t index = world.clients.size();
-    world.clients.emplace_back(world.scheduler, world.server, filled, world.options.split_reads,
+    world.clients.emplace_back(world.scheduler, world.server, filled, world.options,
                                [this, index](const AnyView& view) {
                                    if (on_frame) on_frame(index, view);
                                });
@@ -95,8 +101,9 @@ bool AnyVirtualMatch::run_until(const std::function<bool()>& done, Duration limi
 
 bool AnyVirtualMatch::run_to_end(Duration limit) {
     const auto is_over = [&] {
-        const Match* match = world_->server.match();
-        return (match == nullptr || match->is_over()) && std::ranges::none_of(world_->clients, &ClientNode::is_running);
+        const auto is_match_over = [](const auto& logged) { return logged->match().is_over(); };
+        return std::ranges::all_of(world_->server.matches(), is_match_over) &&
+               std::ranges::none_of(world_->clients, &ClientNode::is_running);
     };
     return run_until(is_over, limit);
 }
@@ -140,11 +147,11 @@ void AnyVirtualMatch::kill(std::size_t client) {
 }
 
 void AnyVirtualMatch::freeze_server(Duration duration) {
-    world_->server.asleep_until = now() + duration;
+    world_->server.asleep_until = std::max(world_->server.asleep_until, now() + duration);
 }
 
 void AnyVirtualMatch::drain(Duration grace) {
-    if (Match* match = world_->server.match()) match->drain(world_->server.now() + grace);
+    for (const auto& logged : world_->server.matches()) logged->match().drain(world_->server.now() + grace);
 }
 
 std::size_t AnyVirtualMatch::client_count() const {
@@ -169,9 +176,16 @@ const VirtualClientLog& AnyVirtualMatch::client_log(std::size_t client) const {
 }
 
 const Match& AnyVirtualMatch::match() const {
-    const Match* match = world_->server.match();
-    if (match == nullptr) throw Error{"no client has reached the virtual match yet"};
-    return *match;
+    if (world_->server.matches().empty()) throw Error{"no client has reached the virtual match yet"};
+    return world_->server.matches().front()->match();
+}
+
+const Match& AnyVirtualMatch::match_of(std::size_t client) const {
+    return world_->match_of(client).match();
+}
+
+const VirtualServerLog& AnyVirtualMatch::server_log_of(std::size_t client) const {
+    return world_->match_of(client).log();
 }
 
 const VirtualServerLog& AnyVirtualMatch::server_log() const {

@@ -82,8 +82,12 @@ void Wire::deliver(Pipe& pipe) {
         Packet& packet = pipe.packets.front();
         packet.arrival = after_cut(std::max(packet.arrival, pipe.last_arrival));
         const Duration ready = std::max(packet.arrival, pipe.receiver.asleep_until);
+        // A server's system accepts a connection whether or not its process is running.
+        if (packet.kind == Kind::open && packet.arrival <= scheduler_.now() && !std::exchange(is_accepted_, true)) {
+            push(down_, Kind::open);
+        }
         if (ready > scheduler_.now()) {
-            pipe.alarm.set(ready);
+            pipe.alarm.set(is_accepted_ ? ready : packet.arrival);
             break;
         }
         pipe.last_arrival = packet.arrival;
@@ -99,7 +103,6 @@ void Wire::deliver(Pipe& pipe) {
 void Wire::hand_over(Pipe& pipe, Kind kind, ByteView bytes) {
     if (pipe.receiver_closed) return;
     if (kind == Kind::open) {
-        if (&pipe == &up_) push(down_, Kind::open);
         pipe.receiver.on_open(*this);
     } else if (kind == Kind::close) {
         pipe.receiver_closed = true;

@@ -89,6 +89,7 @@ private:
     Pipe up_;
     Pipe down_;
     Bytes arriving_;
+    bool is_accepted_ = false;
 };
 
 }  // namespace instep

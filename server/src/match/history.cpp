@@ -3,14 +3,15 @@
 #include <algorithm>
 #include <utility>
 
-#include <instep/common/job.hpp>
 #include <instep/sim/error.hpp>
 
 namespace instep {
 namespace {
 
-constexpr Tick seconds_between_checkpoints = 10;
+constexpr Tick seconds_per_span = 10;
 constexpr Tick seconds_kept = 20;
+/// Those that hold the last `seconds_kept`, and the one that has just begun.
+constexpr std::size_t recent_spans = seconds_kept / seconds_per_span + 1;
 /// Past this, fewer snapshots are kept, and a desync's state is re-simulated instead.
 constexpr std::size_t max_kept_snapshot_bytes = std::size_t{32} << 20U;
 
@@ -23,30 +24,47 @@ void fit(Bytes& buffer, std::size_t size) {
     buffer.reserve(size + spare);
 }
 
+std::shared_ptr<const Bytes> shared_copy(ByteView bytes) {
+    return std::make_shared<const Bytes>(bytes.begin(), bytes.end());
+}
+
 }  // namespace
 
+std::shared_ptr<const Bytes> Excerpt::resimulate(const Rules& rules, const std::function<bool()>& is_wanted) const {
+    if (turns.empty()) return snapshot;
+    try {
+        const auto simulation = rules.load(*snapshot);
+        for (const SealedTurn& sealed : turns) {
+            if (!is_wanted()) return nullptr;
+            simulation->step(sealed.turn);
+        }
+        auto state = std::make_shared<Bytes>();
+        simulation->save(*state);
+        return hash_bytes(*state) == turns.back().hash ? state : nullptr;
+    } catch (...) {
+        return nullptr;
+    }
+}
+
 History::History(const AnySimulation& simulation, Tick delay)
-    : tick_rate_{simulation.tick_rate()},
-      checkpoint_interval_{seconds_between_checkpoints * tick_rate_},
-      delay_{delay} {
+    : tick_rate_{simulation.tick_rate()}, span_length_{seconds_per_span * tick_rate_}, delay_{delay} {
     save(simulation);
-    checkpoints_.push_back({tick_, copy_snapshot()});
+    start_span();
 }
 
 void History::add(const AnySimulation& simulation, ByteView turn) {
     save(simulation);
     ++tick_;
-    Checkpoint& last = checkpoints_.back();
+    Span& last = spans_.back();
     append(last.turns, turn);
     last.ends.push_back({last.turns.size(), hash_});
+    if (tick_ - last.tick < span_length_) return;
 
-    if (tick_ - last.tick == checkpoint_interval_) {
-        last.turns.shrink_to_fit();
-        last.ends.shrink_to_fit();
-        checkpoints_.push_back({tick_, copy_snapshot()});
-        while (checkpoints_[1].tick <= tick_ - delay_ - seconds_kept * tick_rate_) checkpoints_.pop_front();
-    }
-    if (recent_ && tick_ - recent_->tick > tick_rate_ / 4 && is_done(recent_->state)) recent_.reset();
+    last.turns.shrink_to_fit();
+    last.ends.shrink_to_fit();
+    start_span();
+    thin_checkpoints();
+    drop_old_spans();
 }
 
 void History::save(const AnySimulation& simulation) {
@@ -65,46 +83,65 @@ void History::save(const AnySimulation& simulation) {
     snapshots_.push() = std::move(buffer);
 }
 
-std::shared_ptr<const Bytes> History::copy_snapshot() const {
-    return std::make_shared<const Bytes>(snapshot().begin(), snapshot().end());
+void History::start_span() {
+    spans_.push_back({tick_, shared_copy(snapshot())});
+}
+
+/// A checkpoint that is no longer recent stays only if it is far enough from the one before: as large a share of the
+/// delay as its size is of the limit.
+void History::thin_checkpoints() {
+    if (delay_ == 0 || spans_.size() < recent_spans + 2) return;
+    Span& aged = spans_[spans_.size() - recent_spans - 1];
+    const auto gap = static_cast<std::uint64_t>(aged.tick - checkpoint_up_to(aged.tick - 1).tick);
+    if (gap * max_delay_bytes < static_cast<std::uint64_t>(delay_) * aged.checkpoint->size()) aged.checkpoint.reset();
+}
+
+void History::drop_old_spans() {
+    Tick needed_from = tick_ - delay_ - seconds_kept * tick_rate_;
+    std::size_t turn_bytes = 0;
+    for (std::size_t older = spans_.size() - std::min(spans_.size(), recent_spans); older > 0; --older) {
+        turn_bytes += spans_[older - 1].turns.size();
+        if (turn_bytes <= max_delay_bytes) continue;
+        while (!spans_[older].checkpoint) ++older;
+        needed_from = std::max(needed_from, spans_[older].tick);
+        break;
+    }
+    for (const Tick first = checkpoint_up_to(needed_from).tick; first_tick() < first;) spans_.pop_front();
+}
+
+const History::Span& History::checkpoint_up_to(Tick tick) const {
+    auto index = static_cast<std::size_t>((std::max(tick, first_tick()) - first_tick()) / span_length_);
+    while (!spans_[index].checkpoint) --index;
+    return spans_[index];
 }
 
 std::optional<HeldTurn> History::turn_at(Tick tick) const {
-    const Tick oldest = checkpoints_.front().tick;
-    if (tick <= oldest || tick > tick_) return std::nullopt;
-    const Checkpoint& before = checkpoints_[static_cast<std::size_t>((tick - oldest - 1) / checkpoint_interval_)];
-    const auto index = static_cast<std::size_t>(tick - before.tick - 1);
-    const std::size_t begin = index == 0 ? 0 : before.ends[index - 1].end;
-    return HeldTurn{ByteView{before.turns}.first(before.ends[index].end).subspan(begin), before.ends[index].hash};
+    if (tick <= first_tick() || tick > tick_) return std::nullopt;
+    const Span& span = spans_[static_cast<std::size_t>((tick - first_tick() - 1) / span_length_)];
+    const auto index = static_cast<std::size_t>(tick - span.tick - 1);
+    const std::size_t begin = index == 0 ? 0 : span.ends[index - 1].end;
+    return HeldTurn{ByteView{span.turns}.first(span.ends[index].end).subspan(begin), span.ends[index].hash};
 }
 
-ByteView History::snapshot_at(Tick tick) const {
-    const Tick first = tick_ + 1 - static_cast<Tick>(snapshots_.size());
-    return tick < first || tick > tick_ ? ByteView{} : snapshots_[static_cast<std::size_t>(tick - first)];
+Tick History::last_state_up_to(Tick tick) const {
+    return tick >= first_snapshot_tick() ? tick : checkpoint_up_to(tick).tick;
 }
 
-std::optional<Recording> History::recording_up_to(Tick tick, const MatchHeader& header) const {
-    const Checkpoint& oldest = checkpoints_.front();
-    if (tick < oldest.tick || tick > tick_) return std::nullopt;
-    Recording recording{header, oldest.tick, *oldest.snapshot};
-    for (Tick next = oldest.tick + 1; next <= tick; ++next) {
-        const auto [turn, hash] = turn_at(next).value();
-        recording.turns.push_back({{turn.begin(), turn.end()}, hash});
+Excerpt History::excerpt(Tick from, Tick to) const {
+    Excerpt excerpt{last_state_up_to(from)};
+    const Span& span = checkpoint_up_to(excerpt.first_tick);
+    excerpt.snapshot = span.tick == excerpt.first_tick
+                           ? span.checkpoint
+                           : shared_copy(snapshots_[static_cast<std::size_t>(from - first_snapshot_tick())]);
+    while (excerpt.last_tick() < to) {
+        const auto [turn, hash] = turn_at(excerpt.last_tick() + 1).value();
+        excerpt.turns.push_back({{turn.begin(), turn.end()}, hash});
     }
-    return recording;
+    return excerpt;
 }
 
-StartingPoint History::recent_start(JobRunner& jobs) {
-    if (!recent_) recent_ = {tick_, pack_state(jobs, copy_snapshot())};
-    return *recent_;
-}
-
-StartingPoint History::delayed_start(JobRunner& jobs) {
-    const auto too_new =
-        std::ranges::upper_bound(checkpoints_, std::max<Tick>(tick_ - delay_, 0), {}, &Checkpoint::tick);
-    Checkpoint& checkpoint = *std::prev(too_new);
-    if (!checkpoint.packed.valid()) checkpoint.packed = pack_state(jobs, checkpoint.snapshot);
-    return {checkpoint.tick, checkpoint.packed};
+Excerpt History::lead_up_to(Tick tick) const {
+    return excerpt(checkpoint_up_to(tick - seconds_kept * tick_rate_).tick, tick);
 }
 
 }  // namespace instep

@@ -1,22 +1,15 @@
 #pragma once
 
 #include <deque>
-#include <future>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
 
 #include <instep/common/recording.hpp>
 #include <instep/common/ring.hpp>
-#include <instep/common/transfer.hpp>
 
 namespace instep {
-
-/// A state from which a client can start.
-struct StartingPoint {
-    Tick tick = 0;
-    std::shared_future<PackedState> state;
-};
 
 /// A sealed turn, whose bytes last until the history next changes.
 struct HeldTurn {
@@ -24,30 +17,45 @@ struct HeldTurn {
     std::uint64_t hash = 0;
 };
 
+/// A state and the turns after it, taken out of a history for a job to work on.
+struct Excerpt {
+    Tick first_tick = 0;
+    std::shared_ptr<const Bytes> snapshot;
+    std::vector<SealedTurn> turns;
+
+    [[nodiscard]] Tick last_tick() const { return first_tick + std::ssize(turns); }
+    /// The state after the last turn. Null if the game throws, if re-simulating does not lead to the hash that was
+    /// sealed, or if `is_wanted` turns false on the way.
+    [[nodiscard]] std::shared_ptr<const Bytes> resimulate(const Rules& rules,
+                                                          const std::function<bool()>& is_wanted) const;
+};
+
 /// The recent past of a match, for newcomers, delayed spectators and desyncs: every turn since a checkpoint some
-/// twenty seconds back, and the very snapshots that were hashed in the last third of a second.
+/// twenty seconds before what spectators see, and the very snapshots that were hashed in the last third of a second.
 class History {
 public:
+    /// A long delay costs at most this much in checkpoints, which are then further apart, and as much again in turns.
+    static constexpr std::size_t max_delay_bytes = std::size_t{64} << 20U;
+
     /// Starts from the state at tick 0. `delay` is how many ticks spectators stay behind.
     History(const AnySimulation& simulation, Tick delay);
 
     /// Saves and hashes the state that `turn` led to. Throws `Error` if it is over the size limit.
     void add(const AnySimulation& simulation, ByteView turn);
 
+    [[nodiscard]] Tick first_tick() const { return spans_.front().tick; }
+    [[nodiscard]] Tick tick() const { return tick_; }
     [[nodiscard]] ByteView snapshot() const { return snapshots_[snapshots_.size() - 1]; }
     [[nodiscard]] std::uint64_t hash() const { return hash_; }
 
     /// Empty if it is no longer held.
     [[nodiscard]] std::optional<HeldTurn> turn_at(Tick tick) const;
-    /// Empty if it is no longer held.
-    [[nodiscard]] ByteView snapshot_at(Tick tick) const;
-    /// From the oldest checkpoint up to `tick`, unless `tick` is older than that.
-    [[nodiscard]] std::optional<Recording> recording_up_to(Tick tick, const MatchHeader& header) const;
-
-    /// A state of the last quarter second. Clients that ask at about the same time share one compression.
-    [[nodiscard]] StartingPoint recent_start(JobRunner& jobs);
-    /// The last checkpoint that a delayed spectator may see.
-    [[nodiscard]] StartingPoint delayed_start(JobRunner& jobs);
+    /// The last tick up to `tick` whose state is held, or else the first tick.
+    [[nodiscard]] Tick last_state_up_to(Tick tick) const;
+    /// From `last_state_up_to(from)` to `to`, which must be from `first_tick` to `tick`.
+    [[nodiscard]] Excerpt excerpt(Tick from, Tick to) const;
+    /// What a desync report holds: at least twenty seconds, if the match is that old.
+    [[nodiscard]] Excerpt lead_up_to(Tick tick) const;
 
 private:
     struct TurnEnd {
@@ -55,29 +63,33 @@ private:
         std::uint64_t hash = 0;
     };
 
-    struct Checkpoint {
+    /// Ten seconds of the match.
+    struct Span {
         Tick tick = 0;
-        std::shared_ptr<const Bytes> snapshot;
-        std::shared_future<PackedState> packed;
-        /// Those from here to the next checkpoint, end to end.
+        /// The state at `tick`. Only the first span and the last few are sure to have one.
+        std::shared_ptr<const Bytes> checkpoint;
+        /// End to end.
         Bytes turns;
         std::vector<TurnEnd> ends;
     };
 
     void save(const AnySimulation& simulation);
-    [[nodiscard]] std::shared_ptr<const Bytes> copy_snapshot() const;
+    void start_span();
+    void thin_checkpoints();
+    void drop_old_spans();
+    [[nodiscard]] Tick first_snapshot_tick() const { return tick_ + 1 - static_cast<Tick>(snapshots_.size()); }
+    [[nodiscard]] const Span& checkpoint_up_to(Tick tick) const;
 
     int tick_rate_;
     /// In ticks, as is the delay.
-    Tick checkpoint_interval_;
+    Tick span_length_;
     Tick delay_;
     Tick tick_ = 0;
     std::uint64_t hash_ = 0;
-    std::deque<Checkpoint> checkpoints_;
+    std::deque<Span> spans_;
     /// The last is that of `tick_`.
     Ring<Bytes> snapshots_;
     std::size_t snapshot_bytes_ = 0;
-    std::optional<StartingPoint> recent_;
 };
 
 }  // namespace instep

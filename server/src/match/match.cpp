@@ -8,31 +8,45 @@
 #include <boost/container/flat_map.hpp>
 
 #include "peer.hpp"
-#include "table.hpp"
 
 namespace instep {
+namespace {
 
-/// Finds the peer for each connection, and gives the table and the peers their beat.
+using namespace std::chrono_literals;
+
+/// A call that comes this late shows that the server was held up.
+constexpr Duration min_pause = 1s;
+/// Once a drain's time is up, how long clients have to take the last turns.
+constexpr Duration last_call = 2s;
+
+}  // namespace
+
+/// Finds the peer for each connection, and drives the sequencer and the peers.
 class Match::Core final : private Transport {
 public:
-    Core(const Rules& rules, MatchOptions options, MatchHost& host, LocalTime now)
-        : table{rules, std::move(options), host, now}, next_beat_{now + idle_pulse_interval} {}
+    Core(const Rules& rules, MatchOptions options, MatchHost& host, MatchObserver& observer, LocalTime now)
+        : host_{host},
+          options_{std::move(options)},
+          sequencer_{rules, options_, observer, now},
+          downloads_{rules, sequencer_.history(), host, sequencer_.header().tick_rate},
+          context_{rules, options_, *this, host, observer, sequencer_, downloads_, desync_quota_},
+          next_pulse_{now + idle_pulse_interval} {}
 
     /// The peers close their connections through this object, so they must go first.
-    ~Core() override { peers.clear(); }
+    ~Core() override { peers_.clear(); }
 
     void admit(ConnectionId connection, const Admission& admission, LocalTime now) {
-        const auto outcome = find_or_add_peer(admission);
+        const auto outcome = find_or_add_peer(admission, now);
         if (const auto* refusal = std::get_if<Refusal>(&outcome)) {
-            table.host.on_refusal({.name = admission.identity.name, .build = admission.hello.build, .connected = false},
-                                  *refusal);
-            std::ignore = table.host.send(connection, frame_message(*refusal));
-            return table.host.close(connection);
+            context_.observer.on_refusal(
+                {.name = admission.identity.name, .build = admission.hello.build, .connected = false}, *refusal);
+            std::ignore = host_.send(connection, frame_message(*refusal));
+            return host_.close(connection);
         }
         Peer& peer = *std::get<Peer*>(outcome);
         owners_[connection] = &peer;
         peer.attach(connection, admission.hello, now);
-        if (!table.status.started) table.advance(now);
+        if (sequencer_.status().phase == MatchPhase::waiting && peer.info().seat) sequencer_.advance(now);
         peer.flush(now, true);
     }
 
@@ -51,86 +65,122 @@ public:
 
     void advance(LocalTime now) {
         if (now < next_deadline()) return;
-        table.advance(now);
-        if (table.has_ended() && !closing_time_) {
-            closing_time_ = now + table.options.spectator_delay + silence_limit;
-        }
-        for (const auto& peer : peers) {
-            if (closing_time_ && now >= *closing_time_) peer->expel({Reason::match_over, "the match is over"});
-            peer->advance(now);
-        }
-        std::erase_if(peers, [](const auto& peer) { return peer->is_done(); });
-        if (peers.empty() && !table.status.started) table.end("everyone left before the start");
+        if (const Duration pause = now - next_deadline(); pause >= min_pause) excuse(pause, now);
+        sequencer_.advance(now);
+        if (sequencer_.has_ended()) dismiss_stragglers(now);
+        for (const auto& peer : peers_) peer->advance(now);
+        std::erase_if(peers_, [](const auto& peer) { return peer->is_done(); });
+        downloads_.prune(now);
+        if (sequencer_.has_ended() && peers_.empty()) sequencer_.mark_over();
 
         owes_pulses_ = true;
-        next_beat_ = now + (table.next_turn_due() == never ? idle_pulse_interval : longest_pulse_gap);
+        next_pulse_ = now + (sequencer_.next_turn_due() == never ? idle_pulse_interval : longest_pulse_gap);
     }
 
     void flush(LocalTime now) {
         const bool must_send = std::exchange(owes_pulses_, false);
-        for (const auto& peer : peers) peer->flush(now, must_send);
+        for (const auto& peer : peers_) peer->flush(now, must_send);
     }
 
     [[nodiscard]] LocalTime next_deadline() const {
-        return is_over() ? never : std::min(next_beat_, table.next_turn_due());
+        if (sequencer_.status().phase == MatchPhase::over) return never;
+        return std::min(next_pulse_, sequencer_.next_turn_due());
     }
-    [[nodiscard]] bool is_over() const { return table.has_ended() && peers.empty(); }
 
-    Table table;
-    std::vector<std::unique_ptr<Peer>> peers;
+    [[nodiscard]] Sequencer& sequencer() { return sequencer_; }
+    [[nodiscard]] const std::vector<std::unique_ptr<Peer>>& peers() const { return peers_; }
 
 private:
+    void excuse(Duration pause, LocalTime now) {
+        for (const auto& peer : peers_) peer->excuse(pause, now);
+        if (closing_time_ != never) closing_time_ += pause;
+    }
+
+    /// Cuts off the clients that have had time to take the last turn and say goodbye.
+    void dismiss_stragglers(LocalTime now) {
+        closing_time_ = std::min(closing_time_, now + options_.spectator_delay + silence_limit);
+        if (sequencer_.is_draining()) {
+            closing_time_ =
+                std::min(closing_time_, now + (now >= sequencer_.drain_deadline() ? last_call : silence_limit));
+        }
+        if (now < closing_time_) return;
+        for (const auto& peer : peers_) peer->expel({Reason::match_over, "the match is over"});
+    }
+
     template <class Predicate>
     [[nodiscard]] Peer* find_peer(Predicate matches) const {
         const auto found =
-            std::ranges::find_if(peers, [&](const auto& peer) { return !peer->is_gone() && matches(*peer); });
-        return found == peers.end() ? nullptr : found->get();
+            std::ranges::find_if(peers_, [&](const auto& peer) { return !peer->is_gone() && matches(*peer); });
+        return found == peers_.end() ? nullptr : found->get();
     }
 
-    std::variant<Peer*, Refusal> find_or_add_peer(const Admission& admission) {
+    std::variant<Peer*, Refusal> find_or_add_peer(const Admission& admission, LocalTime now) {
         const Hello& hello = admission.hello;
         if (Peer* same = find_peer([&](const Peer& peer) { return peer.has_secret(hello.secret); })) return same;
-        if (hello.link != 0) return Refusal{Reason::seat_lost, "the seat is no longer kept for this client"};
+        if (hello.link != 0) return seat_lost_refusal();
 
+        // So one ticket has at most one seat and one spectator's place.
         const auto is_earlier_run = [&](const Peer& peer) {
             const bool knows_secret = hello.earlier_secret && peer.has_secret(*hello.earlier_secret);
-            return peer.info().seat && !hello.spectate && (knows_secret || peer.has_id(admission.identity.id));
+            return hello.spectate == !peer.info().seat && (knows_secret || peer.has_id(admission.identity.id));
         };
         if (Peer* earlier = find_peer(is_earlier_run)) return earlier;
 
-        if (table.has_ended()) return Refusal{Reason::match_over, "the match is over"};
-        if (table.drain_deadline) return Refusal{Reason::draining, "the server is shutting down"};
-        std::optional<Seat> seat;
-        if (hello.spectate) {
-            const auto spectators = std::ranges::count_if(peers, [](const auto& peer) { return !peer->info().seat; });
-            if (std::cmp_greater_equal(spectators, max_spectators))
-                return Refusal{Reason::match_full, "the match has 256 spectators already"};
-        } else {
-            seat = table.seats.take(admission.identity);
-            if (!seat) return Refusal{Reason::match_full, "all 64 seats are taken"};
+        if (sequencer_.has_ended()) return Refusal{Reason::match_over, "the match is over"};
+        if (sequencer_.is_draining()) return Refusal{Reason::draining, "the server is shutting down"};
+        if (hello.spectate && !make_room_for_spectator()) {
+            return Refusal{Reason::match_full, "the match has 256 spectators already"};
         }
-        Peer& peer =
-            *peers.emplace_back(std::make_unique<Peer>(table, static_cast<Transport&>(*this), admission, seat));
-        table.host.on_join(peer.info());
+        Seats& seats = sequencer_.seats();
+        const std::optional<Seat> seat = hello.spectate ? std::nullopt : seats.take(admission.identity);
+        if (!hello.spectate && !seat) {
+            return Refusal{Reason::match_full, "the match is full: it seats " + std::to_string(seats.count())};
+        }
+        Peer& peer = *peers_.emplace_back(std::make_unique<Peer>(context_, admission, seat, now));
+        context_.observer.on_join(peer.info());
         return &peer;
     }
 
-    std::size_t send(ConnectionId connection, ByteView bytes) override { return table.host.send(connection, bytes); }
+    /// A place that is only reserved goes to someone who is there.
+    [[nodiscard]] bool make_room_for_spectator() {
+        std::size_t spectators = 0;
+        Peer* longest_away = nullptr;
+        for (const auto& peer : peers_) {
+            if (peer->info().seat || peer->is_gone()) continue;
+            ++spectators;
+            const bool is_longer = longest_away == nullptr || peer->last_heard() < longest_away->last_heard();
+            if (!peer->info().connected && is_longer) longest_away = peer.get();
+        }
+        if (spectators < max_spectators) return true;
+        if (longest_away != nullptr) longest_away->leave();
+        return longest_away != nullptr;
+    }
+
+    std::size_t send(ConnectionId connection, ByteView bytes) override { return host_.send(connection, bytes); }
 
     void close(ConnectionId connection) override {
         owners_.erase(connection);
-        table.host.close(connection);
+        host_.close(connection);
     }
 
+    Transport& host_;
+    MatchOptions options_;
+    Sequencer sequencer_;
+    Downloads downloads_;
+    DesyncQuota desync_quota_;
+    MatchContext context_;
     boost::container::flat_map<ConnectionId, Peer*> owners_;
-    LocalTime next_beat_;
+    std::vector<std::unique_ptr<Peer>> peers_;
+    LocalTime next_pulse_;
     bool owes_pulses_ = false;
-    /// When clients that have not said goodbye after the last turn are cut off.
-    std::optional<LocalTime> closing_time_;
+    LocalTime closing_time_ = never;
 };
 
 Match::Match(const Rules& rules, MatchOptions options, MatchHost& host, LocalTime now)
-    : core_{std::make_unique<Core>(rules, std::move(options), host, now)} {}
+    : Match{rules, std::move(options), host, host, now} {}
+
+Match::Match(const Rules& rules, MatchOptions options, MatchHost& host, MatchObserver& observer, LocalTime now)
+    : core_{std::make_unique<Core>(rules, std::move(options), host, observer, now)} {}
 
 Match::~Match() = default;
 
@@ -139,7 +189,7 @@ void Match::admit(ConnectionId connection, const Admission& admission, LocalTime
 }
 
 void Match::receive(ConnectionId connection, ByteView bytes, LocalTime arrived) {
-    core_->receive(connection, bytes, std::max(arrived, core_->table.created));
+    core_->receive(connection, bytes, arrived);
 }
 
 void Match::closed(ConnectionId connection) {
@@ -147,8 +197,8 @@ void Match::closed(ConnectionId connection) {
 }
 
 void Match::prefetch() const {
-    for (const auto& peer : core_->peers) prefetch_whole(*peer);
-    for (const auto& peer : core_->peers) peer->prefetch();
+    for (const auto& peer : core_->peers()) prefetch_whole(*peer);
+    for (const auto& peer : core_->peers()) peer->prefetch();
 }
 
 void Match::advance(LocalTime now) {
@@ -164,35 +214,43 @@ LocalTime Match::next_deadline() const {
 }
 
 void Match::drain(LocalTime deadline) {
-    core_->table.drain_deadline = deadline;
+    core_->sequencer().drain(deadline);
 }
 
-bool Match::is_over() const {
-    return core_->is_over();
+void Match::hold_until(LocalTime time) {
+    core_->sequencer().hold_until(time);
 }
 
 const MatchHeader& Match::header() const {
-    return core_->table.header;
+    return core_->sequencer().header();
 }
 
 const MatchStatus& Match::status() const {
-    return core_->table.status;
+    return core_->sequencer().status();
 }
 
 std::vector<ClientInfo> Match::clients() const {
     std::vector<ClientInfo> clients;
-    for (const auto& peer : core_->peers) {
+    for (const auto& peer : core_->peers()) {
         if (!peer->is_gone()) clients.push_back(peer->info());
     }
     return clients;
 }
 
+std::vector<Secret> Match::secrets() const {
+    std::vector<Secret> secrets;
+    for (const auto& peer : core_->peers()) {
+        if (!peer->is_gone()) secrets.push_back(peer->secret());
+    }
+    return secrets;
+}
+
 const AnySimulation& Match::simulation() const {
-    return *core_->table.simulation;
+    return core_->sequencer().simulation();
 }
 
 MatchTime Match::match_time(LocalTime now) const {
-    return core_->table.match_time(now);
+    return core_->sequencer().match_time(now);
 }
 
 }  // namespace instep

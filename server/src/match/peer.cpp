@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <instep/common/crypto.hpp>
+#include <instep/common/job.hpp>
 #include <instep/sim/error.hpp>
 
 namespace instep {
@@ -12,8 +13,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// An input for a later tick than this is taken for that one, so that it cannot hold up a leave for ever.
-constexpr Tick max_seconds_ahead = 5;
 /// After the last turn, how long a client that has lost its connection may take to come back for it.
 constexpr Duration final_reclaim_limit = 2s;
 
@@ -25,14 +24,13 @@ Budget message_budget(int tick_rate) {
 
 }  // namespace
 
-Peer::Peer(Table& table, Transport& transport, const Admission& admission, std::optional<Seat> seat)
-    : table_{table},
-      transport_{transport},
-      info_{.seat = seat, .name = admission.identity.name, .build = admission.hello.build},
+Peer::Peer(const MatchContext& match, const Admission& admission, std::optional<Seat> seat, LocalTime now)
+    : match_{match},
+      info_{.seat = seat, .name = admission.identity.name, .build = admission.hello.build, .origin = admission.origin},
       id_{admission.identity.id},
       secret_{admission.hello.secret},
-      messages_{message_budget(table.header.tick_rate)},
-      repairs_{table} {}
+      messages_{message_budget(match.sequencer.header().tick_rate)},
+      repairs_{match, info_, now} {}
 
 bool Peer::has_secret(const Secret& secret) const {
     return equal_in_constant_time(secret, secret_);
@@ -40,46 +38,43 @@ bool Peer::has_secret(const Secret& secret) const {
 
 void Peer::attach(ConnectionId connection, const Hello& hello, LocalTime now) {
     if (!has_secret(hello.secret)) {
-        if (feed_) drop({Reason::replaced, "this player has connected again from elsewhere"});
+        if (downlink_) send_refusal({Reason::replaced, "this player has connected again from elsewhere"});
+        close_link();
         secret_ = hello.secret;
         info_.build = hello.build;
     }
-    if (!feed_ || hello.link != link_number_) open_feed();
-    feed_->link().add_lane(connection, frame_message(Accept{link_number_}), now);
-    last_heard_ = now;
+    if (!downlink_ || hello.link != link_number_) open_link();
+    downlink_->link().add_lane(connection, frame_message(Accept{link_number_}), now);
+    last_heard_ = last_progress_ = now;
     update_presence();
 }
 
-void Peer::open_feed() {
-    close_feed();
+void Peer::open_link() {
+    close_link();
+    const MatchHeader& header = match_.sequencer.header();
     Welcome welcome{.seat = info_.seat,
-                    .seed = table_.header.seed,
-                    .tick_rate = table_.header.tick_rate,
+                    .seed = header.seed,
+                    .tick_rate = header.tick_rate,
                     .delay_ticks = static_cast<std::uint32_t>(delay())};
     if (info_.seat) {
-        const InputQueue& inputs = table_.seats.inputs(*info_.seat);
+        const InputQueue& inputs = match_.sequencer.seats().inputs(*info_.seat);
         welcome.inputs_consumed = inputs.consumed();
         welcome.inputs_received = inputs.consumed() + inputs.size();
     }
     ++link_number_;
-    feed_.emplace(table_.rules, transport_, welcome);
+    downlink_.emplace(match_.rules, match_.transport, welcome);
     epoch_sent_.reset();
-    restart_feed();
+    needs_state_ = true;
 }
 
-void Peer::restart_feed() {
-    History& history = table_.history;
-    feed_->restart(delay() > 0 ? history.delayed_start(table_.host) : history.recent_start(table_.host));
-}
-
-void Peer::receive(ConnectionId connection, ByteView bytes, LocalTime now) {
-    last_heard_ = now;
+void Peer::receive(ConnectionId connection, ByteView bytes, LocalTime arrived) {
+    last_heard_ = std::max(last_heard_, arrived);
     try {
-        feed_->link().receive(connection, bytes, now);
-        while (feed_) {
-            const auto frame = feed_->link().next_frame();
+        downlink_->link().receive(connection, bytes, last_heard_);
+        while (downlink_) {
+            const auto frame = downlink_->link().next_frame();
             if (!frame) break;
-            handle(*frame, now);
+            handle(*frame, arrived);
         }
     } catch (const std::exception& error) {
         expel({Reason::bad_message, error.what()});
@@ -87,26 +82,21 @@ void Peer::receive(ConnectionId connection, ByteView bytes, LocalTime now) {
 }
 
 void Peer::handle(const Frame& frame, LocalTime now) {
-    if (frame.kind == FrameKind::chunk) return repairs_.on_chunk(frame.body);
+    if (frame.kind == FrameKind::chunk) return repairs_.on_chunk(frame.body, last_heard_);
     if (!messages_.try_spend(now)) return expel({Reason::flood, "too many messages"});
-    if (frame.kind == FrameKind::control) return handle_message(decode_message(frame.body), now);
+    if (frame.kind == FrameKind::control) return handle_message(decode_message(frame.body), last_heard_);
     handle_pulse(frame, now);
 }
 
 void Peer::handle_pulse(const Frame& frame, LocalTime now) {
-    const ClientPulse pulse = feed_->read_pulse(frame, table_.server_time(now));
+    const ClientPulse pulse = downlink_->read_pulse(frame, match_.sequencer.server_time(now));
     info_.round_trip = pulse.round_trip;
+    if (pulse.acknowledged > 0) last_progress_ = last_heard_;
     if (!pulse.update) return;
     if (!info_.seat) throw DecodeError{"a spectator sent an input"};
-    if (table_.has_ended()) return;
-
-    MatchStatus& status = table_.status;
-    const Tick tick = std::min(pulse.update->tick, status.tick + max_seconds_ahead * table_.header.tick_rate);
-    if (!table_.seats.add_input(*info_.seat, tick, pulse.update->input, now)) {
-        return expel({Reason::flood, "too many inputs are waiting"});
+    if (!match_.sequencer.add_input(*info_.seat, *pulse.update, now)) {
+        expel({Reason::flood, "too many inputs are waiting"});
     }
-    ++status.inputs;
-    if (tick <= status.tick) ++status.late_inputs;
 }
 
 void Peer::handle_message(const Message& message, LocalTime now) {
@@ -115,95 +105,156 @@ void Peer::handle_message(const Message& message, LocalTime now) {
 
     const auto* mismatch = std::get_if<Mismatch>(&message);
     if (mismatch == nullptr) throw DecodeError{"a message is of a type that only a handshake or the server sends"};
-    if (mismatch->tick < 1 || mismatch->tick > feed_->last_tick_sent() || feed_->is_sending_state()) {
+    if (mismatch->tick < 1 || mismatch->tick > downlink_->last_tick_sent() || needs_state_) {
         throw DecodeError{"a mismatch is reported for a tick that the client cannot have simulated"};
     }
-    if (repairs_.on_mismatch(info_, mismatch->tick, now)) restart_feed();
+    last_mismatch_ = mismatch->tick;
+    needs_state_ = repairs_.on_mismatch(mismatch->tick, now);
 }
 
 void Peer::closed(ConnectionId connection) {
-    feed_->link().remove_lane(connection);
+    downlink_->link().remove_lane(connection);
     update_presence();
+}
+
+void Peer::excuse(Duration pause, LocalTime now) {
+    last_heard_ = std::min(last_heard_ + pause, now);
+    last_progress_ = std::min(last_progress_ + pause, now);
+    repairs_.restart_patience(now);
+    if (downlink_) downlink_->link().excuse(pause, now);
 }
 
 void Peer::advance(LocalTime now) {
-    if (const auto refusal = repairs_.report(feed_ ? &*feed_ : nullptr)) expel(*refusal);
+    if (download_) repairs_.restart_patience(now);
+    if (const auto refusal = repairs_.advance(downlink_ ? &downlink_->link() : nullptr, now)) expel(*refusal);
+    const bool has_ended = match_.sequencer.has_ended();
+    if (has_ended && now >= match_.sequencer.drain_deadline()) repairs_.hurry();
     if (is_gone_) return;
 
     const Duration silence = now - last_heard_;
-    if (feed_ && silence >= silence_limit) {
+    if (downlink_ && silence >= silence_limit) {
         if (info_.connected) drop({Reason::timed_out, "nothing arrived for 10 s"});
-        close_feed();
+        close_link();
     }
-    if (feed_) feed_->link().close_silent_lanes(now);
+    if (downlink_) downlink_->link().close_silent_lane(now);
     update_presence();
 
-    const Duration reclaim_limit = table_.has_ended() ? final_reclaim_limit : table_.options.reclaim_limit;
-    if (!info_.connected && silence >= reclaim_limit) leave();
+    if (!info_.connected && silence >= (has_ended ? final_reclaim_limit : match_.options.reclaim_limit)) leave();
 }
 
 void Peer::flush(LocalTime now, bool must_send) {
-    if (!feed_) return;
-    if (table_.epoch != epoch_sent_) {
-        epoch_sent_ = table_.epoch;
-        feed_->link().send(Epoch{static_cast<std::uint64_t>(epoch_sent_.value().time_since_epoch().count())});
+    if (!downlink_) return;
+    if (match_.sequencer.epoch() != epoch_sent_) {
+        epoch_sent_ = match_.sequencer.epoch();
+        downlink_->link().send(*epoch_sent_);
     }
+    if (needs_state_ && !download_) request_state(now);
+    if (downlink_) send_turns(now, must_send);
+    if (download_) send_state(now);
+    if (downlink_) downlink_->link().flush();
+}
 
-    // After the last turn, the clock goes on releasing turns to delayed spectators.
-    const Tick last = table_.status.tick;
-    const Tick present =
-        table_.has_ended() ? std::max(last, due_tick(table_.match_time(now), table_.header.tick_rate)) : last;
-    const Tick until = std::min(last, present - delay());
-    const std::uint64_t consumed = info_.seat ? table_.seats.inputs(*info_.seat).consumed() : 0;
-    const bool keeps_up = feed_->send_turns(table_.history, until, consumed, table_.server_time(now), must_send);
-    if (table_.has_ended() && feed_->last_tick_sent() == last) feed_->send_end(table_.status.ending);
-    feed_->flush();
+void Peer::request_state(LocalTime now) {
+    const Tick last = match_.sequencer.last_visible_tick(delay(), now);
+    if (last < match_.sequencer.history().first_tick()) {
+        return expel({Reason::busy, "this match's turns are too large for the server to keep the spectators' delay"});
+    }
+    download_ = match_.downloads.request(last_mismatch_, last, now);
+    if (!download_) return;
+    downlink_->restart(download_->tick);
+    has_start_ = true;
+    last_progress_ = now;
+}
 
-    if (!keeps_up || feed_->backlog() > table_.options.max_queue_bytes) {
-        drop({Reason::slow_reader, "the client is not reading what the server sends"});
-        update_presence();
+void Peer::send_state(LocalTime now) {
+    if (download_->is_withdrawn || now - last_progress_ >= silence_limit) {
+        return drop({Reason::slow_reader, "the client is too slow to download the state"});
+    }
+    if (!instep::is_done(download_->job)) return;
+    const auto& [state, load_error] = download_->job.get();
+    if (load_error) return refuse_unloadable_state(*load_error, now);
+
+    const std::size_t sent = downlink_->send_state(state, now);
+    download_->bytes_sent = std::max(download_->bytes_sent, sent);
+    if (sent < state->compressed.size()) return;
+    download_.reset();
+    needs_state_ = false;
+}
+
+void Peer::refuse_unloadable_state(const FieldError& error, LocalTime now) {
+    if (match_.desync_quota.take_load_error(now)) {
+        repairs_.announce(load_error_finding(match_, info_, download_->tick, error));
+    }
+    expel({Reason::bad_state, std::string{"the game's state saves but does not load: "} + error.what()});
+}
+
+void Peer::send_turns(LocalTime now, bool must_send) {
+    Sequencer& sequencer = match_.sequencer;
+    const Tick until = sequencer.last_visible_tick(delay(), now);
+    const std::uint64_t consumed = info_.seat ? sequencer.seats().inputs(*info_.seat).consumed() : 0;
+    const std::size_t max_backlog = match_.options.max_queue_bytes;
+    const ServerTime stamp = sequencer.server_time(now);
+    const Tick before = downlink_->last_tick_sent();
+    const bool keeps_up =
+        !has_start_ || downlink_->send_turns(sequencer.history(), until, consumed, max_backlog, stamp);
+    if (must_send && downlink_->last_tick_sent() == before) downlink_->send_pulse(stamp);
+    if (!keeps_up || downlink_->backlog() > max_backlog) {
+        return drop({Reason::slow_reader, "the client is not reading what the server sends"});
+    }
+    if (!sequencer.has_ended() || !has_start_ || downlink_->last_tick_sent() < until) return;
+    const MatchStatus& status = sequencer.status();
+    if (until == status.tick) {
+        downlink_->send_end(status.ending.value(), status.result);
+    } else if (sequencer.is_draining()) {
+        downlink_->send_end({EndCause::shutdown}, std::nullopt);
     }
 }
 
 void Peer::expel(const Refusal& refusal) {
     if (is_gone_) return;
-    drop(refusal);
+    send_refusal(refusal);
     leave();
 }
 
 void Peer::prefetch() const {
-    if (!feed_) return;
-    feed_->prefetch();
-    if (info_.seat) table_.seats.inputs(*info_.seat).prefetch();
+    if (!downlink_) return;
+    downlink_->prefetch();
+    if (info_.seat) match_.sequencer.seats().inputs(*info_.seat).prefetch();
+}
+
+void Peer::send_refusal(const Refusal& refusal) {
+    match_.observer.on_refusal(info_, refusal);
+    if (!downlink_) return;
+    downlink_->link().send(refusal);
+    downlink_->link().flush();
 }
 
 void Peer::drop(const Refusal& refusal) {
-    table_.host.on_refusal(info_, refusal);
-    if (feed_) {
-        feed_->link().send(refusal);
-        feed_->link().flush();
-    }
-    close_feed();
+    send_refusal(refusal);
+    close_link();
+    update_presence();
 }
 
-void Peer::close_feed() {
-    feed_.reset();
-    repairs_.abandon_upload();
+void Peer::close_link() {
+    downlink_.reset();
+    download_.reset();
+    has_start_ = false;
+    repairs_.abandon_uploads();
 }
 
 void Peer::leave() {
-    close_feed();
+    close_link();
     is_gone_ = true;
     info_.connected = false;
-    if (info_.seat) table_.seats.release(*info_.seat);
-    table_.host.on_leave(info_);
+    if (info_.seat) match_.sequencer.seats().release(*info_.seat);
+    match_.observer.on_leave(info_);
 }
 
 void Peer::update_presence() {
-    const bool connected = feed_ && feed_->link().lane_count() > 0;
+    const bool connected = downlink_ && downlink_->link().lane_count() > 0;
     if (std::exchange(info_.connected, connected) == connected) return;
-    if (info_.seat) table_.seats.set_connected(*info_.seat, connected);
-    table_.host.on_presence(info_);
+    if (info_.seat) match_.sequencer.seats().set_connected(*info_.seat, connected);
+    match_.observer.on_presence(info_);
 }
 
 }  // namespace instep

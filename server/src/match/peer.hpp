@@ -1,25 +1,30 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 
-#include "budget.hpp"
-#include "feed.hpp"
+#include "../budget.hpp"
+#include "downlink.hpp"
+#include "match_context.hpp"
 #include "repairs.hpp"
-#include "table.hpp"
 
 namespace instep {
 
 /// One client, from joining until it is gone for good. It outlives its link, as the link outlives its lanes.
 class Peer {
 public:
-    /// `seat` is empty for a spectator. `table` and `transport` must outlive the peer.
-    Peer(Table& table, Transport& transport, const Admission& admission, std::optional<Seat> seat);
+    /// `seat` is empty for a spectator. `match` must outlive the peer.
+    Peer(const MatchContext& match, const Admission& admission, std::optional<Seat> seat, LocalTime now);
+    Peer(const Peer&) = delete;
+    Peer& operator=(const Peer&) = delete;
 
     [[nodiscard]] const ClientInfo& info() const { return info_; }
+    [[nodiscard]] const Secret& secret() const { return secret_; }
     [[nodiscard]] bool has_secret(const Secret& secret) const;
     [[nodiscard]] bool has_id(const std::string& id) const { return !id.empty() && id == id_; }
+    [[nodiscard]] LocalTime last_heard() const { return last_heard_; }
     [[nodiscard]] bool is_gone() const { return is_gone_; }
     /// Gone, with no desync left to report.
     [[nodiscard]] bool is_done() const { return is_gone_ && repairs_.is_idle(); }
@@ -27,9 +32,11 @@ public:
     /// Makes the connection a lane of the link that the hello names or, failing that, of a fresh one.
     /// A hello with another secret replaces the client that was here.
     void attach(ConnectionId connection, const Hello& hello, LocalTime now);
-    void receive(ConnectionId connection, ByteView bytes, LocalTime now);
+    void receive(ConnectionId connection, ByteView bytes, LocalTime arrived);
     void closed(ConnectionId connection);
 
+    /// The server has just been held up for this long, which is not the client's silence.
+    void excuse(Duration pause, LocalTime now);
     /// Enforces the time limits and reports desyncs.
     void advance(LocalTime now);
     /// `must_send` asks for a pulse if there is no turn to send.
@@ -37,33 +44,49 @@ public:
 
     /// Tells the client why, and gives up its seat.
     void expel(const Refusal& refusal);
+    /// Gives up the seat without a word.
+    void leave();
 
     void prefetch() const;
 
 private:
-    void open_feed();
-    void restart_feed();
+    void open_link();
     void handle(const Frame& frame, LocalTime now);
     void handle_pulse(const Frame& frame, LocalTime now);
     void handle_message(const Message& message, LocalTime now);
-    [[nodiscard]] Tick delay() const { return info_.seat ? 0 : table_.spectator_delay; }
+    [[nodiscard]] Tick delay() const { return info_.seat ? 0 : match_.sequencer.spectator_delay(); }
 
+    /// Each of these may end the link.
+    void request_state(LocalTime now);
+    void send_state(LocalTime now);
+    void refuse_unloadable_state(const FieldError& error, LocalTime now);
+    void send_turns(LocalTime now, bool must_send);
+
+    void send_refusal(const Refusal& refusal);
     /// Tells the client why, and ends its link. It may come back.
     void drop(const Refusal& refusal);
-    void close_feed();
-    void leave();
+    void close_link();
     void update_presence();
 
-    Table& table_;
-    Transport& transport_;
+    const MatchContext& match_;
     ClientInfo info_;
     std::string id_;
     Secret secret_;
 
-    std::optional<Feed> feed_;
+    std::optional<Downlink> downlink_;
     std::uint32_t link_number_ = 0;
-    std::optional<ServerTime> epoch_sent_;
+    std::optional<Epoch> epoch_sent_;
+    /// From an earlier state than this, the client would play its faulty tick again.
+    Tick last_mismatch_ = 0;
+    /// True until the client has been sent all of a state.
+    bool needs_state_ = false;
+    std::shared_ptr<Download> download_;
+    /// Whether any state has been announced on this link, so that turns can follow.
+    bool has_start_ = false;
+
     LocalTime last_heard_;
+    /// When the client last took in some of a download.
+    LocalTime last_progress_;
     Budget messages_;
     Repairs repairs_;
     bool is_gone_ = false;

@@ -9,64 +9,88 @@
 namespace instep {
 namespace {
 
-constexpr int max_repairs = 3;
-/// An upload may be twice the server's state plus this. One tick cannot honestly lead further apart.
-constexpr std::size_t upload_margin = std::size_t{1} << 20U;
+using namespace std::chrono_literals;
+
+constexpr int repairs_at_once = 3;
+constexpr Duration time_per_repair = 20s;
+/// Each is a whole state in the client's memory.
+constexpr std::size_t max_owed_uploads = 4;
+/// Long enough for a client to compress the largest state.
+constexpr Duration upload_patience = 20s;
 
 }  // namespace
 
-bool Repairs::on_mismatch(const ClientInfo& client, Tick tick, LocalTime now) {
-    if (upload_ || mismatches_ > max_repairs) throw DecodeError{"a mismatch is reported before the last is repaired"};
-    upload_.emplace();
-    expects_transfer_ = true;
-    Investigation& investigation = open_.emplace_back(table_.header, client, tick);
-    if (table_.investigations.try_spend(now)) {
-        investigation.gather(table_.header, table_.history);
-    } else {
-        investigation.give_up("this match has had too many desyncs in the last minutes to look into each");
-    }
-    return ++mismatches_ <= max_repairs;
+Repairs::Repairs(const MatchContext& match, const ClientInfo& client, LocalTime now)
+    : match_{match}, client_{client}, joined_{now}, repairs_{repairs_at_once, time_per_repair} {}
+
+bool Repairs::on_mismatch(Tick tick, LocalTime now) {
+    if (is_past_repair_) throw DecodeError{"a mismatch is reported before the last is repaired"};
+    const bool is_established = client_.seat && now - joined_ >= DesyncQuota::time_to_establish;
+    const bool is_first = !std::exchange(has_claimed_, true);
+    if (owed_.empty()) last_progress_ = now;
+    owed_.push_back(
+        open_.emplace_back(std::make_shared<Investigation>(match_, client_, tick, is_established, is_first)));
+    is_past_repair_ = owed_.size() > max_owed_uploads || !repairs_.try_spend(now);
+    return !is_past_repair_;
 }
 
 void Repairs::on_transfer(const Transfer& transfer) {
-    if (!upload_ || !std::exchange(expects_transfer_, false)) throw DecodeError{"a state is sent unasked"};
-    const bool is_wanted = !open_.empty() && open_.back().awaits_state();
-    upload_->begin(transfer, is_wanted ? 2 * table_.history.snapshot().size() + upload_margin : 0);
+    if (owed_.empty()) throw DecodeError{"a state is sent unasked"};
+    upload_.begin(transfer, owed_.front()->max_state_bytes());
 }
 
-void Repairs::on_chunk(ByteView chunk) {
-    if (!upload_) throw DecodeError{"a state is sent unasked"};
-    if (auto state = upload_->add(chunk)) take_upload(std::move(*state));
+void Repairs::on_chunk(ByteView chunk, LocalTime now) {
+    if (owed_.empty()) throw DecodeError{"a state is sent unasked"};
+    last_progress_ = now;
+    if (auto state = upload_.add(chunk)) {
+        owed_.front()->take_state(std::move(*state));
+        owed_.pop_front();
+    }
 }
 
-void Repairs::abandon_upload() {
-    take_upload({});
+void Repairs::give_up_waiting(const char* note) {
+    for (const auto& investigation : owed_) investigation->give_up(note);
+    upload_.discard();
 }
 
-void Repairs::take_upload(PackedState state) {
-    upload_.reset();
-    if (!open_.empty() && open_.back().awaits_state())
-        open_.back().compare_with(std::move(state), table_.rules, table_.host);
+void Repairs::abandon_uploads() {
+    give_up_waiting("the connection ended before the client's state arrived");
+    owed_.clear();
+    upload_ = {};
 }
 
-std::optional<Refusal> Repairs::report(Feed* feed) {
-    while (!open_.empty() && open_.front().finding() != nullptr) {
-        const Finding finding = *open_.front().finding();
+void Repairs::hurry() {
+    for (const auto& investigation : open_) investigation->hurry();
+}
+
+std::optional<Refusal> Repairs::advance(Link* link, LocalTime now) {
+    if (open_.empty()) return std::nullopt;
+    if (now - last_progress_ > upload_patience) give_up_waiting("the client's state did not arrive");
+    for (const auto& investigation : open_) static_cast<void>(investigation->advance(now));
+
+    while (const Finding* ready = open_.empty() ? nullptr : open_.front()->advance(now)) {
+        const Finding finding = *ready;
         open_.pop_front();
-        if (finding.is_false_claim) {
-            return Refusal{Reason::bad_message, "a desync was claimed, but the state is the same as the server's"};
+        if (finding.verdict == Finding::Verdict::false_claim) {
+            return Refusal{Reason::bad_message, "a desync was claimed, but the state that came does not show one"};
         }
-        ++table_.status.desyncs;
-        table_.host.on_desync(finding.notice, finding.report);
-        if (feed != nullptr) feed->link().send(finding.notice);
-        if (open_.empty() && mismatches_ > max_repairs) {
-            return Refusal{Reason::keeps_desyncing, "still out of sync after " + std::to_string(max_repairs) +
-                                                        " repairs: the server is " +
+        announce(finding);
+        if (link != nullptr) link->send(finding.notice);
+        if (open_.empty() && is_past_repair_) {
+            return Refusal{Reason::keeps_desyncing, "out of sync again and again: the server is " +
                                                         quoted(finding.notice.server_build) + " and the client is " +
                                                         quoted(finding.notice.client_build)};
         }
     }
     return std::nullopt;
+}
+
+void Repairs::announce(const Finding& finding) {
+    if (finding.verdict != Finding::Verdict::confirmed) {
+        return match_.observer.on_unconfirmed_desync(client_, finding.notice);
+    }
+    match_.sequencer.count_desync();
+    match_.observer.on_desync(client_, finding.notice, finding.report);
 }
 
 }  // namespace instep

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <deque>
+#include <memory>
 #include <optional>
 
-#include "feed.hpp"
+#include "../budget.hpp"
 #include "investigation.hpp"
-#include "table.hpp"
 
 namespace instep {
 
@@ -13,27 +13,42 @@ namespace instep {
 /// The functions that take a client's word throw `DecodeError` if it comes out of order.
 class Repairs {
 public:
-    explicit Repairs(Table& table) : table_{table} {}
+    /// The references must outlive it.
+    Repairs(const MatchContext& match, const ClientInfo& client, LocalTime now);
 
-    /// False if the client has used up its repairs.
-    [[nodiscard]] bool on_mismatch(const ClientInfo& client, Tick tick, LocalTime now);
+    /// False if the client desyncs too often to be repaired.
+    [[nodiscard]] bool on_mismatch(Tick tick, LocalTime now);
     void on_transfer(const Transfer& transfer);
-    void on_chunk(ByteView chunk);
-    /// The link is gone, and any upload with it.
-    void abandon_upload();
+    void on_chunk(ByteView chunk, LocalTime now);
+    /// The link is gone, and the uploads with it.
+    void abandon_uploads();
+    /// The server is stopping, so a re-simulation must not be waited for.
+    void hurry();
+    /// The client could not upload until now: the server was not running, or was sending it a state.
+    void restart_patience(LocalTime now) { last_progress_ = now; }
 
-    /// Hands finished findings to the host and to `feed`, which may be null. Gives a refusal if one has been earned.
-    [[nodiscard]] std::optional<Refusal> report(Feed* feed);
+    /// Hands finished findings to the observer and to `link`, which may be null. Gives a refusal if one has been
+    /// earned.
+    [[nodiscard]] std::optional<Refusal> advance(Link* link, LocalTime now);
+    /// Counts a finding, and tells the observer.
+    void announce(const Finding& finding);
     [[nodiscard]] bool is_idle() const { return open_.empty(); }
 
 private:
-    void take_upload(PackedState state);
+    void give_up_waiting(const char* note);
 
-    Table& table_;
-    std::deque<Investigation> open_;
-    int mismatches_ = 0;
-    bool expects_transfer_ = false;
-    std::optional<StateReceiver> upload_;
+    const MatchContext& match_;
+    const ClientInfo& client_;
+    LocalTime joined_;
+    Budget repairs_;
+    bool has_claimed_ = false;
+    bool is_past_repair_ = false;
+
+    /// In the order claimed. The second list has those whose upload is still to come, even if it is no longer wanted.
+    std::deque<std::shared_ptr<Investigation>> open_;
+    std::deque<std::shared_ptr<Investigation>> owed_;
+    StateReceiver upload_;
+    LocalTime last_progress_;
 };
 
 }  // namespace instep

@@ -17,8 +17,8 @@ constexpr std::size_t max_seat_bytes = 2 * max_name_bytes + max_player_data_byte
 
 }  // namespace
 
-Seats::Seats(const Rules& rules, int tick_rate)
-    : rules_{rules}, patience_{std::max<Duration>(250ms, due_time(2, tick_rate).time_since_epoch())} {}
+Seats::Seats(const Rules& rules, int tick_rate, std::size_t count)
+    : rules_{rules}, patience_{std::max<Duration>(250ms, due_time(2, tick_rate).time_since_epoch())}, slots_(count) {}
 
 std::optional<Seat> Seats::take(Identity identity) {
     const auto free = std::ranges::find(slots_, std::unique_ptr<Slot>{});
@@ -45,24 +45,29 @@ bool Seats::empty() const {
     return std::ranges::none_of(slots_, [](const auto& slot) { return slot != nullptr; });
 }
 
+std::size_t Seats::held_count() const {
+    return std::ranges::count_if(slots_, [](const auto& slot) { return slot && !slot->leaving; });
+}
+
 std::size_t Seats::connected_count() const {
     return std::ranges::count_if(slots_, [](const auto& slot) { return slot && slot->connected && !slot->leaving; });
 }
 
-void Seats::seal(const AnySimulation& simulation, LocalTime now, Bytes& turn) {
+void Seats::seal(const AnySimulation& simulation, Tick skipped, LocalTime now, Bytes& turn) {
     turn.clear();
-    for (std::size_t offset = 0; offset < max_seats; ++offset) {
-        const auto seat = static_cast<Seat>((first_seat_ + offset) % max_seats);
+    for (std::size_t offset = 0; offset < count(); ++offset) {
+        const std::size_t index = first_seat_ + offset;
+        const auto seat = static_cast<Seat>(index < count() ? index : index - count());
         if (!slots_[seat]) continue;
         if (turn.size() + max_seat_bytes > max_turn_bytes) {
             first_seat_ = seat;
             return;
         }
-        seal_seat(seat, simulation, now, turn);
+        seal_seat(seat, simulation, skipped, now, turn);
     }
 }
 
-void Seats::seal_seat(Seat seat, const AnySimulation& simulation, LocalTime now, Bytes& turn) {
+void Seats::seal_seat(Seat seat, const AnySimulation& simulation, Tick skipped, LocalTime now, Bytes& turn) {
     Slot& slot = *slots_[seat];
     if (slot.leaving && slot.inputs.size() == 0) {
         add_entry(turn, {EntryKind::leave, seat});
@@ -74,7 +79,7 @@ void Seats::seal_seat(Seat seat, const AnySimulation& simulation, LocalTime now,
         add_entry(turn, {EntryKind::presence, seat, encode(slot.connected)});
     }
     if (slot.inputs.size() > 0) {
-        slot.inputs.consume(slot.inputs.fold(simulation, seat, turn));
+        slot.inputs.consume(slot.inputs.fold(simulation, skipped, seat, turn));
     } else if (!slot.connected || now - slot.last_input >= patience_) {
         slot.inputs.add_if_news(simulation, seat, rules_.neutral_input(), turn);
     }

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include <instep/common/input_queue.hpp>
 #include <instep/common/time.hpp>
@@ -15,7 +15,7 @@ namespace instep {
 /// the next turn.
 class Seats {
 public:
-    Seats(const Rules& rules, int tick_rate);
+    Seats(const Rules& rules, int tick_rate, std::size_t count);
 
     /// The lowest free seat, if there is one.
     [[nodiscard]] std::optional<Seat> take(Identity identity);
@@ -27,11 +27,14 @@ public:
     [[nodiscard]] bool add_input(Seat seat, Tick tick, ByteView input, LocalTime now);
     [[nodiscard]] const InputQueue& inputs(Seat seat) const { return slots_[seat]->inputs; }
 
+    [[nodiscard]] std::size_t count() const { return slots_.size(); }
     [[nodiscard]] bool empty() const;
+    /// Those that are taken and not being given up.
+    [[nodiscard]] std::size_t held_count() const;
     [[nodiscard]] std::size_t connected_count() const;
 
-    /// Replaces `turn` with the one for the next tick of `simulation`.
-    void seal(const AnySimulation& simulation, LocalTime now, Bytes& turn);
+    /// Replaces `turn` with the one for the next tick of `simulation`. `skipped` is that of the `Epoch`.
+    void seal(const AnySimulation& simulation, Tick skipped, LocalTime now, Bytes& turn);
 
 private:
     struct Slot {
@@ -45,12 +48,12 @@ private:
         bool announced_connected = true;
     };
 
-    void seal_seat(Seat seat, const AnySimulation& simulation, LocalTime now, Bytes& turn);
+    void seal_seat(Seat seat, const AnySimulation& simulation, Tick skipped, LocalTime now, Bytes& turn);
 
     const Rules& rules_;
     /// After this long without an input, a seat's keys come up.
     Duration patience_;
-    std::array<std::unique_ptr<Slot>, max_seats> slots_;
+    std::vector<std::unique_ptr<Slot>> slots_;
     /// Who goes first. It moves only when a turn is full, so that nobody is starved.
     std::size_t first_seat_ = 0;
 };

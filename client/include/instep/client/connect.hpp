@@ -26,12 +26,14 @@ struct ClientReport {
     /// The last confirmed tick, and its hash.
     Tick tick = 0;
     std::uint64_t hash = 0;
-    /// Once the game has ended the match: `decode<ResultOf<G>>(*result)`.
+    /// The server's, once the game has ended the match: `decode<ResultOf<G>>(*result)`.
     std::optional<Bytes> result;
     SessionStats stats;
     /// The instant, and the estimate of the server's match time at it; that is empty until the match starts.
     LocalTime time;
     std::optional<MatchTime> match_time;
+    /// Why the match ended, once this client has played its last tick.
+    std::optional<EndCause> end_cause;
 };
 
 /// Each is optional, and runs on the client's own thread. None may block or call the client.
@@ -46,7 +48,7 @@ struct ClientListener {
 };
 
 struct ConnectOptions {
-    /// "host", "host:7777" or "[::1]:7777". Each of a name's addresses is tried in turn.
+    /// "host", "host:7777" or "[::1]:7777". A name's addresses are raced, the last good one first.
     std::string address = "localhost";
     /// The match, the player's name, a password, prediction and so on.
     SessionOptions session;

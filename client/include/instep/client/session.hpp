@@ -29,7 +29,8 @@ struct SessionOptions {
     Tick prediction_window = 64;
     /// Whether stalls make the session open a second connection.
     bool second_lane = true;
-    /// How long to keep trying after the connection is lost.
+    /// How long to keep trying after the connection is lost. It does not count while the server is only held up: while
+    /// its machine keeps the connection and accepts new ones, but nothing answers.
     Duration reconnect_limit = default_reclaim_limit;
 
     /// Lets a bot with this seed play the seat.
@@ -67,6 +68,12 @@ public:
     /// closes the connection first.
     virtual void open(ConnectionId connection) = 0;
 
+    /// The server has accepted this connection, so later ones should go to the same address first.
+    virtual void on_accepted(ConnectionId /*connection*/) {}
+    /// Whether the connection went to another address than the last accepted one. Its refusal is then not final, since
+    /// one name can stand for several servers.
+    [[nodiscard]] virtual bool may_be_another_server(ConnectionId /*connection*/) const { return false; }
+
     /// The first snapshot is loaded: that of `tick`.
     virtual void on_join(const Welcome& /*welcome*/, Tick /*tick*/) {}
     /// A sealed turn was simulated, and the hash matches the server's.
@@ -99,7 +106,8 @@ public:
 
     /// Gives the player's encoded input, as often as it likes: submissions within a tick are merged, and one that the
     /// game declines to merge waits for the next tick. Each reaches the match exactly once, unless the result is false:
-    /// the match is not running for this seat, or 1,024 are waiting. Throws `Error` for an input that is not valid.
+    /// the match is not running for this seat, or too many are waiting. That is 1,024, or half a second's worth while
+    /// the match is not moving. Throws `Error` for an input that is not valid.
     bool submit(ByteView input);
     /// Sends what was submitted, gives up the seat and closes.
     void leave();
@@ -113,6 +121,10 @@ public:
     [[nodiscard]] std::string_view message() const;
     /// Set when the status is `refused`.
     [[nodiscard]] std::optional<Reason> refusal() const;
+    /// Set once this client has played the match's last tick.
+    [[nodiscard]] std::optional<EndCause> end_cause() const;
+    /// The server's, encoded. Set when the cause is `result`.
+    [[nodiscard]] const std::optional<Bytes>& result() const;
     /// Empty until the server has sent it.
     [[nodiscard]] const std::optional<Welcome>& welcome() const;
     [[nodiscard]] const Secret& secret() const;
@@ -121,7 +133,8 @@ public:
     /// The state after the last sealed turn that was simulated. Null until the first snapshot.
     [[nodiscard]] const AnySimulation* confirmed() const;
     [[nodiscard]] std::uint64_t confirmed_hash() const;
-    /// The estimate of the server's match time, which never decreases. Empty until the match has started.
+    /// The estimate of the server's match time. Empty until the match has started. It decreases only when a server that
+    /// was held up skips the time that it lost.
     [[nodiscard]] std::optional<MatchTime> match_time(LocalTime now);
 
 private:

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include <instep/common/ending.hpp>
 #include <instep/common/time.hpp>
 #include <instep/sim/simulation.hpp>
 
@@ -17,12 +18,13 @@ enum class Status : std::uint8_t {
     loading,  ///< A snapshot.
     playing,
     reconnecting,
-    finished,     ///< The match ended, or this client left it.
-    refused,      ///< By the server.
-    disconnected  ///< The server cannot be reached, or this client cannot go on.
+    finished,      ///< The match ended, or this client left it.
+    refused,       ///< By the server.
+    disconnected,  ///< The server cannot be reached, or this client cannot go on.
+    failed         ///< The game failed on the server, which ended the match.
 };
 
-/// Nothing follows these three.
+/// Nothing follows these four.
 [[nodiscard]] constexpr bool is_final(Status status) {
     return status >= Status::finished;
 }
@@ -61,6 +63,9 @@ struct ViewBase {
     std::uint64_t hash = 0;
     Duration round_trip{};
 
+    /// Why the match ended, once this client has played its last tick.
+    std::optional<EndCause> end_cause;
+
     /// The fate of effects that were handed out as predicted. Each is listed once.
     std::span<const EffectId> confirmed_effects;
     std::span<const EffectId> cancelled_effects;
@@ -70,6 +75,9 @@ struct AnyView : ViewBase {
     const AnySimulation* previous = nullptr;
     const AnySimulation* current = nullptr;
     std::span<const Effect<Bytes>> effects;
+    const AnySimulation* confirmed = current;
+    /// Null until the server has sent one.
+    const Bytes* result = nullptr;
 };
 
 /// What to draw. All that it refers to stays unchanged until the next `update`.
@@ -79,7 +87,12 @@ struct View : ViewBase {
     explicit View(const AnyView& view) : View{view, typed(*view.previous), typed(*view.current)} {}
 
     const G& previous;
+    /// Predicted, so it may never come true. Prediction stops short of a state that has a `result`.
     const G& current;
+    /// The state at `confirmed_tick`, which every client and the server share.
+    const G& confirmed;
+    /// The server's, once the game has ended the match.
+    std::optional<ResultOf<G>> result;
     /// As of `current`, in order of seat.
     std::span<const Player<typename G::Input>> players;
     const ContentOf<G>& content;
@@ -91,8 +104,10 @@ private:
         : ViewBase{static_cast<const ViewBase&>(view)},
           previous{before.game()},
           current{now.game()},
+          confirmed{typed(*view.confirmed).game()},
           players{now.players()},
           content{now.content()} {
+        if (view.result != nullptr) result = decode<ResultOf<G>>(*view.result);
         for (const Effect<Bytes>& effect : view.effects) {
             effects.push_back({effect.id, effect.tick, effect.confirmed, decode<EffectOf<G>>(effect.value)});
         }

@@ -14,6 +14,7 @@ namespace instep {
 class InputQueue {
 public:
     struct Entry {
+        /// A clock tick: see `Epoch`.
         Tick tick = 0;
         Bytes input;
     };
@@ -33,9 +34,10 @@ public:
     /// How many inputs have ever been consumed.
     [[nodiscard]] std::uint64_t consumed() const { return consumed_; }
 
-    /// Passes over the first `skip` inputs, merges as many as the game allows of those that are due on the next tick of
-    /// `simulation`, and adds the result to `turn`. Returns how many it merged.
-    [[nodiscard]] std::size_t fold(const AnySimulation& simulation, Seat seat, Bytes& turn, std::size_t skip = 0);
+    /// From input number `first` on, merges as many as the game allows of those that are due on the next tick of
+    /// `simulation`, and adds the result to `turn`. Returns how many it merged. `skipped` is that of the `Epoch`.
+    [[nodiscard]] std::size_t fold(const AnySimulation& simulation, Tick skipped, Seat seat, Bytes& turn,
+                                   std::size_t first = 0);
 
     /// Adds `input` to `turn`, unless it is what the simulation would guess anyway.
     void add_if_news(const AnySimulation& simulation, Seat seat, ByteView input, Bytes& turn);

@@ -31,9 +31,10 @@ public:
     void add_lane(ConnectionId connection, Bytes greeting, LocalTime now);
     /// Forgets a lane that has closed.
     void remove_lane(ConnectionId connection);
-    /// Closes each lane that has been silent for `silence_limit`.
-    void close_silent_lanes(LocalTime now);
-
+    /// Closes a second lane that has been silent for `silence_limit`. The last one stays, in case it recovers.
+    void close_silent_lane(LocalTime now);
+    /// This process has just been held up for this long, which is no lane's silence.
+    void excuse(Duration pause, LocalTime now);
     /// Closes the lane that has been silent longest. There must be one.
     void close_stalest_lane();
 

@@ -10,13 +10,14 @@
 
 #include <instep/common/crypto.hpp>
 #include <instep/common/desync_notice.hpp>
+#include <instep/common/ending.hpp>
 #include <instep/common/time.hpp>
 #include <instep/sim/rules.hpp>
 
 /// The messages that are not sent on every tick. docs/protocol.md says who sends which, and when.
 namespace instep {
 
-inline constexpr std::uint32_t protocol_version = 1;
+inline constexpr std::uint32_t protocol_version = 2;
 
 inline constexpr std::size_t max_hello_bytes = 2048;
 inline constexpr Duration handshake_limit = std::chrono::seconds{5};
@@ -70,6 +71,9 @@ enum class Reason : std::uint8_t {
     slow_reader,
     flood,
     keeps_desyncing,
+    no_match,     ///< A spectator named a match that is not running.
+    bad_state,    ///< The game's state saves but does not load, so nobody can be given it.
+    game_failed,  ///< The match could not start, or its step did not return.
     count
 };
 
@@ -135,13 +139,18 @@ struct Welcome {
     }
 };
 
-/// The match has started, or an overloaded server has moved its start.
+/// The match has started, or a server that was held up has skipped some time. A *clock tick* counts every tick's worth
+/// of time since the start, skipped or not: turn `n` is due at clock tick `n + skipped`.
 struct Epoch {
+    /// When the match started.
     std::uint64_t server_ns = 0;
+    Tick skipped = 0;
+
+    bool operator==(const Epoch&) const = default;
 
     template <class Archive>
     void serialize(Archive& archive) {
-        archive(CEREAL_NVP(server_ns));
+        archive(CEREAL_NVP(server_ns), CEREAL_NVP(skipped));
     }
 };
 
@@ -166,7 +175,7 @@ struct Transfer {
     }
 };
 
-/// The client's hash differed at `tick`. It is about to transfer that state.
+/// The client's hash differed at `tick`. It will transfer that state, after any that it still owes.
 struct Mismatch {
     Tick tick = 0;
 
@@ -180,10 +189,21 @@ struct Mismatch {
 struct End {
     /// Why, as a phrase such as "the game is over".
     std::string text;
+    EndCause cause = EndCause::result;
 
     template <class Archive>
     void serialize(Archive& archive) {
-        archive(CEREAL_NVP(text));
+        archive(CEREAL_NVP(text), CEREAL_NVP(cause));
+    }
+};
+
+/// The next piece of the game's encoded result. All of them come just before `End`.
+struct ResultPart {
+    Bytes bytes;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+        archive(CEREAL_NVP(bytes));
     }
 };
 
@@ -195,7 +215,7 @@ struct Bye {
 
 /// A hello up to its `protocol`, and a whole refusal, keep their bytes in every version of the protocol.
 using Message = std::variant<Hello, Refusal, Challenge, Proof, Accept, Welcome, Epoch, Restart, Transfer, Mismatch,
-                             DesyncNotice, End, Bye>;
+                             DesyncNotice, End, Bye, ResultPart>;
 
 /// The whole frame that carries `message`.
 [[nodiscard]] Bytes frame_message(const Message& message);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <functional>
 #include <optional>
 #include <string>
@@ -24,10 +25,17 @@ inline constexpr int exit_failure = 2;
 int run_program(int argc, char** argv, const std::string& description, const std::function<void(CLI::App&)>& declare,
                 const std::function<int()>& run);
 
-/// As UTF-8. Nothing if the variable is unset or empty.
+/// As UTF-8. Nothing if the variable is unset.
 [[nodiscard]] std::optional<std::string> environment_variable(const std::string& name);
+/// The same, but nothing if it is empty too.
+[[nodiscard]] std::optional<std::string> nonempty_environment_variable(const std::string& name);
 
 /// Lifts the soft limit on open descriptors, often a mere 1,024, as far as the system allows.
 void allow_many_sockets();
+/// How many descriptors this process may have open. Empty where there is no such limit.
+[[nodiscard]] std::optional<std::size_t> descriptor_limit();
+
+/// Makes the calling thread give way to the others, for work that must not delay a tick.
+void lower_thread_priority();
 
 }  // namespace instep

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include <instep/common/ending.hpp>
 #include <instep/common/recording.hpp>
 
 /// A replay file holds a match's header, its turns and hashes, and keyframes. A desync report is a replay that also
@@ -13,6 +14,8 @@ namespace instep {
 
 inline constexpr std::uint32_t replay_format_version = 1;
 inline constexpr std::string_view replay_extension = ".replay";
+/// In the name of a report's file, before its tick.
+inline constexpr std::string_view report_name_mark = "-desync-";
 
 /// Seeking re-simulates up to this many ticks, and each keyframe costs a compressed snapshot.
 inline constexpr Tick default_keyframe_interval = 2700;

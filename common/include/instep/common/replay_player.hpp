@@ -4,6 +4,7 @@
 #include <memory>
 
 #include <instep/common/replay_reader.hpp>
+#include <instep/sim/error.hpp>
 #include <instep/sim/rules.hpp>
 
 namespace instep {
@@ -11,7 +12,18 @@ namespace instep {
 /// Throws an `Error` that names what differs, unless `rules` can re-simulate the file.
 void require_same_game(const Rules& rules, const ReplayReader& replay);
 
-/// A replay being re-simulated, for watching. It compares no hashes. Any call may throw `Error` for a damaged file.
+/// Re-simulating a replay led to another state than the one that was recorded.
+class ReplayMismatch : public Error {
+public:
+    ReplayMismatch(const std::string& file, Tick tick);
+    [[nodiscard]] Tick tick() const { return tick_; }
+
+private:
+    Tick tick_;
+};
+
+/// A replay being re-simulated, for watching. Any call may throw `Error` for a damaged file. `step` and `seek` compare
+/// every tick's hash, and throw `ReplayMismatch` at one that differs; the player then stands at that tick.
 class ReplayPlayer {
 public:
     /// At the file's first tick. `rules` must outlive the player. Throws `Error` for another game or version.
@@ -26,6 +38,9 @@ public:
     [[nodiscard]] const AnySimulation& simulation() const { return *simulation_; }
     /// Of the state that the recorder had at `tick()`.
     [[nodiscard]] std::uint64_t recorded_hash() const { return reader_.hash(); }
+    /// Of the state in `simulation()`.
+    [[nodiscard]] std::uint64_t hash() const { return hash_; }
+    [[nodiscard]] const std::optional<GameFailure>& failure() { return reader_.failure(); }
 
     /// False at the end.
     bool step();
@@ -33,10 +48,14 @@ public:
     void seek(Tick tick);
 
 private:
+    void load_keyframe();
+
     const Rules* rules_;
     ReplayReader reader_;
     Tick last_tick_;
     std::unique_ptr<AnySimulation> simulation_;
+    Bytes snapshot_;
+    std::uint64_t hash_ = 0;
 };
 
 }  // namespace instep

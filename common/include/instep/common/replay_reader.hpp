@@ -11,8 +11,8 @@
 namespace instep {
 
 /// A cursor over a replay or a report, of any game, that holds one block in memory. It starts at the first tick.
-/// A file that was cut short simply ends at its last whole block. For anything else that is wrong with it, any call may
-/// throw an `Error` that names the file.
+/// A file that was cut short simply ends at its last whole block, unless it is a report that stops before its desync.
+/// For that, and anything else that is wrong with it, any call may throw an `Error` that names the file.
 class ReplayReader {
 public:
     explicit ReplayReader(const std::filesystem::path& path);
@@ -31,6 +31,8 @@ public:
     [[nodiscard]] Tick last_tick();
     /// Whether the recorder never finished the file.
     [[nodiscard]] bool is_cut_short();
+    /// Set if the match ended because the game failed, just after `last_tick`.
+    [[nodiscard]] const std::optional<GameFailure>& failure();
 
     /// Moves on one tick. False at the end.
     [[nodiscard]] bool next();

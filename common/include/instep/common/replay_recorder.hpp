@@ -40,12 +40,12 @@ public:
     void add(ByteView turn, std::uint64_t hash, ByteView snapshot);
 
     /// `snapshot` is the last state, if there is one to give. Nothing may be added afterwards.
-    void finish(ByteView snapshot = {});
+    void finish(ByteView snapshot = {}, std::optional<GameFailure> failure = {});
 
 private:
     class Queue;
 
-    void hand_over(ByteView keyframe);
+    void hand_over(ByteView keyframe, std::optional<GameFailure> failure = {});
 
     std::function<void(std::function<void()>)> run_;
     std::shared_ptr<Queue> queue_;

@@ -22,8 +22,8 @@ public:
     void add_turn(ByteView turn, std::uint64_t hash);
     /// The state at `tick()`. Does nothing if the file has that already.
     void add_keyframe(ByteView snapshot);
-    /// Marks the file as whole. Nothing may be added afterwards.
-    void finish();
+    /// Marks the file as whole, and notes `failure` if that is how the match ended. Nothing may be added afterwards.
+    void finish(const std::optional<GameFailure>& failure = {});
 
     /// The whole blocks made since the last call, to be appended to the file. Turns form a block once they span a
     /// little less than a second, or a keyframe or the end follows them.
@@ -43,7 +43,7 @@ private:
 [[nodiscard]] Bytes encode_report(const DesyncReport& report);
 
 /// Writes `folder/<UTC time>-<match>-desync-<tick>.replay`, never over another file, and returns that path.
-/// Throws `Error` if it cannot.
+/// Throws `Error` if it cannot, and then leaves no file.
 std::filesystem::path save_report(const std::filesystem::path& folder, const DesyncReport& report);
 
 }  // namespace instep

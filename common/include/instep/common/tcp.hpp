@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include <instep/common/address.hpp>
 #include <instep/common/event_loop.hpp>
@@ -27,6 +29,20 @@ public:
         std::function<void(const std::string& reason)> on_closed;
         /// Optional. `unsent` has fallen back to zero.
         std::function<void()> on_drained;
+    };
+
+    /// Ends a connection from any thread, for when its strand is stuck. It does nothing once that has closed.
+    class Breaker {
+    public:
+        struct Descriptor;
+        explicit Breaker(std::weak_ptr<Descriptor> descriptor) : descriptor_{std::move(descriptor)} {}
+
+        /// The peer sees the stream end, and the token of `hold_while_open` is let go.
+        void shut_down() const;
+        [[nodiscard]] bool is_spent() const { return descriptor_.expired(); }
+
+    private:
+        std::weak_ptr<Descriptor> descriptor_;
     };
 
     class State;
@@ -56,6 +72,7 @@ public:
 
     /// Closes at once and frees the descriptor. What was sent may be lost.
     void abort();
+    [[nodiscard]] Breaker breaker() const;
 
     /// Moves the connection to another strand, where `adopt` receives it. Call it only from `on_bytes`.
     void hand_over(const Strand& strand, std::function<void(TcpConnection)> adopt) &&;
@@ -95,17 +112,30 @@ private:
     std::shared_ptr<State> state_;
 };
 
-/// Makes one connection, trying each address of the host in turn. Destroying it gives up.
+/// What earlier connections have shown about a host's addresses. All of them are numeric.
+struct DialOrder {
+    /// Tried at once, without waiting for the name to be looked up.
+    std::optional<Address> first;
+    /// Tried after the host's other addresses, in this order.
+    std::vector<Address> last;
+    /// How long each attempt has to itself before the next one starts beside it.
+    Duration head_start = std::chrono::milliseconds{250};
+};
+
+/// Makes one connection, racing the host's addresses as RFC 8305 describes. Destroying it gives up.
 class TcpDialer {
 public:
     /// Called once: with a connection, or with an empty one and a line such as "cannot connect to host:7777: ...".
     using Handler = std::function<void(TcpConnection connection, const std::string& failure)>;
 
     /// `timeout` covers the name look-up and every attempt.
-    TcpDialer(const Strand& strand, const Address& address, Duration timeout, Handler on_done);
+    TcpDialer(const Strand& strand, const Address& address, Duration timeout, Handler on_done, DialOrder order = {});
     ~TcpDialer();
     TcpDialer(const TcpDialer&) = delete;
     TcpDialer& operator=(const TcpDialer&) = delete;
+
+    /// The addresses that it has started an attempt on, in that order.
+    [[nodiscard]] const std::vector<Address>& tried() const;
 
 private:
     struct State;

@@ -19,7 +19,12 @@ namespace detail {
 [[nodiscard]] std::string quote(std::string_view text);
 }
 
-/// Any bytes as a JSON string: one line, safe for logs and terminals. Invalid UTF-8 becomes U+FFFD.
+/// The size of the character that `text` starts with, if a terminal or a file manager would obey or hide it: a control
+/// character, a line separator, a mark of direction or a space of no width. Otherwise 0.
+[[nodiscard]] std::size_t control_character_size(std::string_view text);
+[[nodiscard]] bool has_control_character(std::string_view text);
+
+/// Any bytes as a JSON string: one line, with control characters escaped. Invalid UTF-8 becomes U+FFFD.
 /// This is a reference so that calling it on a std::string cannot find std::quoted instead.
 inline constexpr auto& quoted = detail::quote;
 

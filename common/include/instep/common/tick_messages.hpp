@@ -52,7 +52,7 @@ private:
 };
 
 struct InputUpdate {
-    /// The turn that the input is meant for. It never decreases.
+    /// The clock tick that the input is meant for. It never decreases.
     Tick tick = 0;
     /// Empty if the input is `guess()` of the one before it on this link.
     ByteView input;

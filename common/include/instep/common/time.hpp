@@ -17,7 +17,7 @@ struct MatchClock;
 using LocalTime = std::chrono::time_point<LocalClock, Duration>;
 /// The server's monotonic clock, counted from the creation of the match. Clients estimate this one.
 using ServerTime = std::chrono::time_point<ServerClock, Duration>;
-/// Server time since the match's epoch, which is when tick 0 stood. An overloaded server moves the epoch.
+/// Server time since the match started, less any that the server skipped because it was held up.
 using MatchTime = std::chrono::time_point<MatchClock, Duration>;
 
 /// The deadline of something that has nothing to do.

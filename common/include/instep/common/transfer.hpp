@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <future>
 #include <memory>
 #include <optional>
 
@@ -18,21 +17,35 @@ struct PackedState {
     [[nodiscard]] Bytes unpack() const;
 };
 
-/// Compresses `snapshot` in a job.
-[[nodiscard]] std::shared_future<PackedState> pack_state(JobRunner& jobs, std::shared_ptr<const Bytes> snapshot);
+[[nodiscard]] std::shared_ptr<const PackedState> pack_state(ByteView snapshot);
+
+/// How much of a state may be unacknowledged. Turns or inputs queue behind it, so it is what the link has been seen to
+/// carry in a tenth of a second.
+class TransferWindow {
+public:
+    explicit TransferWindow(std::size_t first_bytes) : bytes_{first_bytes} {}
+
+    [[nodiscard]] std::size_t bytes() const { return bytes_; }
+    void observe(const Link& link, LocalTime now);
+
+private:
+    std::size_t bytes_;
+    std::uint64_t acknowledged_ = 0;
+    LocalTime since_;
+};
 
 class StateSender {
 public:
-    explicit StateSender(std::shared_future<PackedState> state) : state_{std::move(state)} {}
+    explicit StateSender(std::shared_ptr<const PackedState> state) : state_{std::move(state)} {}
 
-    /// Sends what is ready, until about `window` bytes are unacknowledged. That bounds what a tick message can be stuck
-    /// behind. True once the last chunk is on the link.
-    [[nodiscard]] bool send_some(Link& link, std::size_t window);
+    /// Sends chunks until the window is full. True once the last chunk is on the link.
+    [[nodiscard]] bool send_some(Link& link, const TransferWindow& window);
+    [[nodiscard]] std::size_t bytes_sent() const { return sent_; }
 
     static constexpr std::size_t chunk_bytes = std::size_t{16} << 10U;
 
 private:
-    std::shared_future<PackedState> state_;
+    std::shared_ptr<const PackedState> state_;
     std::size_t sent_ = 0;
 };
 
@@ -41,6 +54,9 @@ class StateReceiver {
 public:
     /// A state over `max_size` is received but not kept, and comes out with nothing in `compressed`.
     void begin(const Transfer& transfer, std::size_t max_size = max_snapshot_bytes);
+
+    /// Frees what has arrived, and keeps nothing more of this state.
+    void discard();
 
     /// The whole state, if this was its last chunk.
     [[nodiscard]] std::optional<PackedState> add(ByteView chunk);

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <utility>
 
 #include <instep/sim/bytes.hpp>
 
@@ -39,6 +40,8 @@ public:
 
     /// Runs the job some time, on any thread. The core finds the result by itself.
     virtual void run(Job job) = 0;
+    /// Likewise, for a job that may take seconds, such as re-simulating. It should not hold up those of `run`.
+    virtual void run_slow(Job job) { run(std::move(job)); }
 };
 
 }  // namespace instep

@@ -28,19 +28,23 @@ struct BotMatch {
     std::uint64_t seed = 1;
     /// Fewer are played if the game ends the match.
     Tick ticks = 1800;
-    std::size_t players = 4;
+    /// If empty, four, or as many as the game seats if that is fewer.
+    std::optional<std::size_t> players;
     /// The game's default if empty.
     std::optional<int> tick_rate;
     std::vector<Setting> settings;
     /// Of three or more, the last joins a quarter of the way in, and the first drops, returns and finally leaves.
     bool comings_and_goings = true;
+
+    /// Throws `Error` if the game does not seat that many.
+    [[nodiscard]] std::size_t player_count(const Rules& rules) const;
 };
 
 /// Throws `Error` for bad options, and if no input ever changed: such a match would prove nothing.
 [[nodiscard]] MatchInputs play_bots(const Rules& rules, const BotMatch& match);
 
 /// Reads the rest of `replay`, which stands at its first tick. If the game's fields or keys have changed since, they
-/// are matched by name. Throws `Error` for damage or another game.
+/// are matched by name. A turn that the game failed on comes last. Throws `Error` for damage or another game.
 [[nodiscard]] MatchInputs read_inputs(const Rules& rules, ReplayReader& replay);
 
 /// For inputs that start in mid-match: a new match with the same seed, players and turns, as far as it lasts.

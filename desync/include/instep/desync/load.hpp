@@ -14,7 +14,7 @@ namespace instep {
 
 struct LoadOptions {
     Address server = parse_address("127.0.0.1");
-    /// Players, in all and in each match.
+    /// Players, in all and in each match. A match gets no more than the game seats.
     std::size_t clients = 8;
     std::size_t per_match = 8;
     /// Added to each match.

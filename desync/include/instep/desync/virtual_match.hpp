@@ -32,6 +32,10 @@ struct VirtualOptions {
     LobbyOptions lobby;
     /// For the clients that are there from the start.
     SessionOptions session;
+    /// How long a job takes, such as compressing a snapshot. On each machine it waits for the jobs before it.
+    Duration job_time = std::chrono::milliseconds{2};
+    /// Likewise for the server's re-simulations and comparisons, which have a queue of their own.
+    Duration slow_job_time = std::chrono::milliseconds{2};
 };
 
 struct VirtualClientOptions {
@@ -77,11 +81,12 @@ struct VirtualServerLog {
     std::vector<Refusal> refusals;
     std::vector<DesyncNotice> desyncs;
     std::vector<std::shared_ptr<const DesyncReport>> reports;
+    std::vector<DesyncNotice> unconfirmed_desyncs;
 };
 
 /// A server and its clients in one thread, on simulated links and clocks. They are the cores that the real programs
 /// run, and one seed gives one outcome. Clients are numbered in the order they were added, which need not be the order
-/// of their seats.
+/// of their seats. A client whose `session.match` is another name gets another match of the same server.
 class AnyVirtualMatch {
 public:
     AnyVirtualMatch(std::shared_ptr<const Rules> rules, const VirtualOptions& options);
@@ -94,7 +99,8 @@ public:
     void run_for(Duration duration);
     /// Runs until `done`, which is asked every millisecond. False if `limit` passes first.
     bool run_until(const std::function<bool()>& done, Duration limit);
-    /// Runs until the match is over and every client that still runs has a final status. False if `limit` passes first.
+    /// Runs until every match is over and every client that still runs has a final status. False if `limit` passes
+    /// first.
     bool run_to_end(Duration limit);
     [[nodiscard]] Duration now() const;
 
@@ -122,11 +128,14 @@ public:
     [[nodiscard]] std::optional<Duration> clock_error(std::size_t client);
     [[nodiscard]] const VirtualClientLog& client_log(std::size_t client) const;
 
-    /// Throws `Error` until the first client has got through the lobby.
+    /// The first match. Throws `Error` until a player has got through the lobby.
     [[nodiscard]] const Match& match() const;
     [[nodiscard]] const VirtualServerLog& server_log() const;
+    /// The same for the match that a client is in. These throw `Error` until the server has accepted it.
+    [[nodiscard]] const Match& match_of(std::size_t client) const;
+    [[nodiscard]] const VirtualServerLog& server_log_of(std::size_t client) const;
 
-    /// As those of `MatchHost`.
+    /// As those of `MatchObserver`, for the first match.
     std::function<void(const MatchHeader& header, ByteView snapshot)> on_start;
     std::function<void(Tick tick, ByteView turn, std::uint64_t hash, ByteView snapshot)> on_turn;
     /// For each frame of a client that has a frame rate.

@@ -23,8 +23,8 @@ struct LobbyOptions {
 class LobbyHost : public Transport {
 public:
     /// The lobby is done with the connection. Give it to the match named `admission.hello.match`, and then `rest`,
-    /// which arrived behind the handshake. Create that match only if `hello.link` is 0: other hellos have shown no
-    /// password.
+    /// which arrived behind the handshake. Create that match only if `hello.link` is 0, since other hellos have shown
+    /// no password, and never for a spectator.
     virtual void admit(ConnectionId connection, Admission admission, ByteView rest) = 0;
 
     /// The peer is about to be told this, and closed.
@@ -59,12 +59,12 @@ public:
 
 private:
     struct Handshake {
-        std::string origin;
         LocalTime deadline;
         FrameReader frames{max_hello_bytes};
         Admission admission;
         /// Set while its proof is awaited.
         std::optional<Challenge> challenge;
+        bool is_complete = false;
     };
 
     struct Guesses {
@@ -72,11 +72,12 @@ private:
         LocalTime forgotten;
     };
 
-    /// Whether the handshake is complete. These throw the `Refusal`, or `DecodeError`.
-    [[nodiscard]] bool read_frames(ConnectionId connection, Handshake& handshake, LocalTime now);
-    [[nodiscard]] Admission read_hello(ByteView body) const;
-    void check_ticket(Admission& admission) const;
-    void check_proof(const Handshake& handshake, ByteView body, LocalTime now);
+    /// Each gives a refusal if the handshake must end, and throws `DecodeError` for bytes that are no handshake.
+    [[nodiscard]] std::optional<Refusal> read_frames(ConnectionId connection, Handshake& handshake, LocalTime now);
+    [[nodiscard]] std::optional<Refusal> read_hello(ByteView body, Admission& admission) const;
+    [[nodiscard]] std::optional<Refusal> check_ticket(Admission& admission) const;
+    [[nodiscard]] std::optional<Refusal> check_proof(const Handshake& handshake, ByteView body, LocalTime now);
+    [[nodiscard]] std::optional<Refusal> send_challenge(ConnectionId connection, Handshake& handshake);
 
     void refuse(ConnectionId connection, const Refusal& refusal);
 

@@ -35,14 +35,27 @@ struct MatchOptions {
     Duration reclaim_limit = default_reclaim_limit;
     /// A client that leaves more than this unacknowledged, apart from a snapshot, is dropped.
     std::size_t max_queue_bytes = std::size_t{1} << 20U;
+    /// A further player is refused. The game's `max_players` if empty, and never more than that.
+    std::optional<std::size_t> max_players;
 };
+
+/// Throws `Error` for options that no match of this game can have.
+void check_match_options(const Rules& rules, const MatchOptions& options);
 
 /// A connection that has passed the lobby.
 struct Admission {
     Hello hello;
     /// The hello's name, or what a ticket says. Someone with the `id` of a seated player takes that seat over.
     Identity identity;
+    /// As given to `Lobby::opened`.
+    std::string origin;
 };
+
+/// For a hello that names a link, whether it is the match or the secret that is unknown. Such a hello has shown no
+/// password or ticket, so it must not learn which.
+[[nodiscard]] inline Refusal seat_lost_refusal() {
+    return {Reason::seat_lost, "the seat is no longer kept for this client"};
+}
 
 struct ClientInfo {
     /// Empty for a spectator.
@@ -52,35 +65,45 @@ struct ClientInfo {
     bool connected = true;
     /// As the client reports it.
     Duration round_trip{};
+    std::string origin;
+};
+
+/// A match goes through these in order, and may pass over `running`.
+enum class MatchPhase : std::uint8_t {
+    waiting,  ///< For enough players.
+    running,
+    ended,  ///< No more turns are sealed, but some clients are still being sent the last ones.
+    over    ///< Every connection is closed.
 };
 
 /// Counts run from the creation of the match.
 struct MatchStatus {
-    bool started = false;
+    MatchPhase phase = MatchPhase::waiting;
     Tick tick = 0;
     std::uint64_t hash = 0;
     std::uint64_t inputs = 0;
     std::uint64_t late_inputs = 0;
     std::uint64_t desyncs = 0;
-    /// How far an overloaded server has moved the epoch.
-    Duration slipped{};
-    /// Why no more turns will be sealed; empty until then.
-    std::string ending;
-    /// Whether that is because the game threw.
-    bool failed = false;
+    /// How much time a server that was held up has skipped.
+    Duration skipped{};
+    /// Set from the phase `ended` on.
+    std::optional<MatchEnding> ending;
     /// Encoded as `GameInfo::result` describes, if the game ended the match.
     std::optional<Bytes> result;
 };
 
-/// The world outside a match. No call may block or call back into the match, and arguments live only for the call.
-class MatchHost : public Transport, public JobRunner {
+/// Is told what happens in a match. No call may block or call back into the match, and arguments live only for the
+/// call.
+class MatchObserver {
 public:
+    virtual ~MatchObserver() = default;
+
     /// Turns begin, from this state at tick 0.
     virtual void on_start(const MatchHeader& /*header*/, ByteView /*snapshot*/) {}
     /// A turn was sealed and led to this state. It is written to the clients by the next `flush`.
     virtual void on_turn(Tick /*tick*/, ByteView /*turn*/, std::uint64_t /*hash*/, ByteView /*snapshot*/) {}
-    /// The last turn was sealed. The match goes on delivering until it `is_over`.
-    virtual void on_end(const MatchStatus& /*status*/) {}
+    /// No turn follows. `snapshot` is the last good state.
+    virtual void on_end(const MatchStatus& /*status*/, ByteView /*snapshot*/) {}
 
     virtual void on_join(const ClientInfo& /*client*/) {}
     /// The client's connection was lost or, if `client.connected`, is back.
@@ -89,9 +112,16 @@ public:
     virtual void on_leave(const ClientInfo& /*client*/) {}
     /// A newcomer was turned away or a client was dropped, and was told this.
     virtual void on_refusal(const ClientInfo& /*client*/, const Refusal& /*refusal*/) {}
+    /// A client has shown a state that differs from the server's, or the server's own state does not load.
     /// `report` is null if there is nothing to store, and `notice.note` then says why.
-    virtual void on_desync(const DesyncNotice& /*notice*/, const std::shared_ptr<const DesyncReport>& /*report*/) {}
+    virtual void on_desync(const ClientInfo& /*client*/, const DesyncNotice& /*notice*/,
+                           const std::shared_ptr<const DesyncReport>& /*report*/) {}
+    /// A client claimed a desync and showed no state for it. It was repaired, but the claim does not count.
+    virtual void on_unconfirmed_desync(const ClientInfo& /*client*/, const DesyncNotice& /*notice*/) {}
 };
+
+/// What a match needs of the world outside it.
+class MatchHost : public Transport, public JobRunner, public MatchObserver {};
 
 /// One match on the server, without I/O: it seals turns on its own clock and never waits for a client.
 /// Use it from one thread at a time, with times that never decrease. When `next_deadline` comes, call `advance` and
@@ -101,6 +131,8 @@ public:
     /// `rules` must outlive the match and its jobs. `host` must outlive the match, which closes its connections as it
     /// goes. Throws `Error` for bad options.
     Match(const Rules& rules, MatchOptions options, MatchHost& host, LocalTime now);
+    /// Tells `observer` what happens, in place of `host`.
+    Match(const Rules& rules, MatchOptions options, MatchHost& host, MatchObserver& observer, LocalTime now);
     Match(const Match&) = delete;
     Match& operator=(const Match&) = delete;
     ~Match();
@@ -122,15 +154,20 @@ public:
     void flush(LocalTime now);
     [[nodiscard]] LocalTime next_deadline() const;
 
-    /// Seats nobody new, and ends the match at the game's next break or at `deadline`.
+    /// Seals no turn before `time`, for a host that has more matches than it can run. The match falls behind its clock,
+    /// and skips what it has lost.
+    void hold_until(LocalTime time);
+    /// Seats nobody new, and ends the match at the game's next break or at `deadline`. Delayed spectators then stop
+    /// where they are.
     void drain(LocalTime deadline);
-    /// It has ended and closed every connection.
-    [[nodiscard]] bool is_over() const;
+    [[nodiscard]] bool is_over() const { return status().phase == MatchPhase::over; }
 
     [[nodiscard]] const MatchHeader& header() const;
     [[nodiscard]] const MatchStatus& status() const;
     /// Those with a reserved seat included.
     [[nodiscard]] std::vector<ClientInfo> clients() const;
+    /// Of those same clients.
+    [[nodiscard]] std::vector<Secret> secrets() const;
     [[nodiscard]] const AnySimulation& simulation() const;
     /// Zero until the match starts.
     [[nodiscard]] MatchTime match_time(LocalTime now) const;

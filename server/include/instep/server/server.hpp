@@ -23,7 +23,8 @@ struct ServerLimits {
     std::size_t connections = 4096;
     /// An IPv6 /64 counts as one address. If empty: `default_per_address`, and no limit for this machine itself.
     std::optional<std::size_t> connections_per_address;
-    /// No match is created while the server uses more than this share of the cores that its threads can occupy.
+    /// No match is created while the server uses, or is about to use, more than this share of the cores that its
+    /// threads can occupy.
     int load_percent = 90;
 };
 
@@ -31,7 +32,7 @@ struct ServerLimits {
 struct StorageOptions {
     std::filesystem::path replays;
     std::filesystem::path reports;
-    /// Recording stops while the replays and reports in those folders add up to this. Nothing is ever deleted.
+    /// For the replays and reports in those folders together. An eighth is kept for reports. Nothing is ever deleted.
     std::uint64_t max_bytes = std::uint64_t{10} << 30U;
 };
 
@@ -59,21 +60,23 @@ struct ServerOptions {
     bool handle_signals = false;
     /// That of the Agones sidecar on this machine.
     std::optional<std::uint16_t> agones_port;
+    /// A match fails if one of its steps takes this long.
+    Duration step_limit = std::chrono::seconds{20};
 };
 
-/// Hosts named matches over TCP. Each is created by its first player, and freed when no seat is held or reserved.
+/// Hosts named matches over TCP. Each is created by its first player, and its name is free again when it ends.
 class Server {
 public:
     /// Starts listening. Throws `Error` for a bad option, a taken port or a folder that cannot be made.
     /// `log` and `events` must outlive the server.
-    Server(std::shared_ptr<const Rules> rules, ServerOptions options, Log& log, EventWriter& events);
+    Server(const std::shared_ptr<const Rules>& rules, ServerOptions options, Log& log, EventWriter& events);
     ~Server();
 
     [[nodiscard]] std::uint16_t port() const;
 
-    /// Serves, on this thread and `threads - 1` more, until drained. By then every file is closed. Call it once.
+    /// Serves until drained. By then every file is closed. Call it once.
     /// Returns the exit status: `exit_desync` if any client was ever out of sync, or with `once`, `exit_failure` if the
-    /// game threw.
+    /// game failed.
     int run();
 
     /// From any thread. No new match starts, and each running one ends at its next break or after `drain_limit`.
@@ -83,7 +86,7 @@ public:
 
 private:
     class Host;
-    std::unique_ptr<Host> host_;
+    std::shared_ptr<Host> host_;
 };
 
 }  // namespace instep

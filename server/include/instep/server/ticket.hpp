@@ -16,6 +16,8 @@ struct Ticket {
     /// Game-defined, at most `max_player_data_bytes`. Every client sees it.
     std::string data;
     std::chrono::sys_seconds expires;
+    /// It admits a spectator, and never to a seat.
+    bool spectate_only = false;
 
     bool operator==(const Ticket&) const = default;
 };

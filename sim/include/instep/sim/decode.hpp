@@ -17,14 +17,23 @@ namespace instep {
 
 namespace detail {
 
+/// Each throws the current exception again, as a `FieldError` whose path starts with this step.
+[[noreturn]] void rethrow_in_member(const char* name);
+[[noreturn]] void rethrow_in_element(std::size_t index);
+[[noreturn]] void rethrow_in_alternative(std::size_t index);
+
 /// Accepts only what `Encoder` can produce, and checks every count against the bytes left before it allocates.
 class Decoder : public Archive<Decoder> {
 public:
     explicit Decoder(ByteView bytes) : in_{bytes} {}
 
     template <class T>
-    void member(const char* /*name*/, T& value) {
-        read(value);
+    void member(const char* name, T& value) {
+        try {
+            read(value);
+        } catch (...) {
+            rethrow_in_member(name);
+        }
     }
 
     template <class T>
@@ -53,7 +62,7 @@ public:
         } else if constexpr (shape == Shape::structure) {
             walk_members(value);
         }
-        if constexpr (HasValidate<T>) std::as_const(value).validate();
+        if constexpr (has_validate<T>()) std::as_const(value).validate();
     }
 
     void expect_end() const { in_.expect_end(); }
@@ -77,7 +86,7 @@ private:
         const auto raw = in_.number<RawOf<T>>();
         if constexpr (BoundedEnum<T>) {
             if (static_cast<std::uint64_t>(raw) >= static_cast<std::uint64_t>(T::count)) {
-                fail_to_decode("an enum is out of range");
+                fail_to_decode("an enum is out of range: every value must be below its `count`");
             }
         }
         return from_raw<T>(raw);
@@ -89,7 +98,23 @@ private:
         if constexpr (MayTile<Array> && std::tuple_size_v<Array> > 0) {
             if (tiling_of<Element>().loads_as_memory) return copy(in_.bytes(array.size() * sizeof(Element)), array);
         }
-        for (Element& element : array) read(element);
+        read_elements(array);
+    }
+
+    template <class Container>
+    void read_elements(Container& container) {
+        std::size_t index = 0;
+        try {
+            for (auto&& element : container) {
+                if constexpr (std::same_as<typename Container::value_type, bool>)
+                    element = read_bool();  // std::vector<bool> yields proxies.
+                else
+                    read(element);
+                ++index;
+            }
+        } catch (...) {
+            rethrow_in_element(index);
+        }
     }
 
     template <class Sequence>
@@ -106,12 +131,7 @@ private:
         }
         descend();
         sequence.resize(count);  // Without clearing it, so that the elements' own memory is reused too.
-        for (auto&& element : sequence) {
-            if constexpr (std::same_as<Element, bool>)
-                element = read_bool();  // std::vector<bool> yields proxies.
-            else
-                read(element);
-        }
+        read_elements(sequence);
         --depth_;
     }
 
@@ -123,7 +143,7 @@ private:
         for (std::size_t index = 0; index < count; ++index) {
             const auto added = container.emplace_hint(container.end(), read_new<Element>());
             if (container.size() != index + 1 || std::next(added) != container.end()) {
-                fail_to_decode("a key is repeated or out of order");
+                fail_to_decode("a key is repeated or out of order: the comparator must be a strict weak order");
             }
         }
         --depth_;
@@ -132,8 +152,12 @@ private:
     template <class Variant, std::size_t... Index>
     void read_variant(Variant& variant, std::index_sequence<Index...> /*alternatives*/) {
         const std::size_t index = in_.number<std::uint8_t>();
-        const bool known = ((index == Index && (read(variant.template emplace<Index>()), true)) || ...);
-        if (!known) fail_to_decode("a variant's index is out of range");
+        if (index >= sizeof...(Index)) fail_to_decode("a variant's index is out of range");
+        try {
+            static_cast<void>(((index == Index && (read(variant.template emplace<Index>()), true)) || ...));
+        } catch (...) {
+            rethrow_in_alternative(index);
+        }
     }
 
     std::size_t read_count(std::size_t element_size) {
@@ -163,11 +187,12 @@ private:
 
 }  // namespace detail
 
-/// Reads all of `bytes` over `value`, reusing its memory. After a `DecodeError`, `value` is partly overwritten.
+/// Reads all of `bytes` over `value`, reusing its memory. Throws `DecodeError`, also for whatever a `validate` throws,
+/// and `value` is then partly overwritten.
 template <class T>
 void decode(ByteView bytes, T& value) {
     detail::Decoder decoder{bytes};
-    decoder.read(value);
+    decoder.member("", value);
     decoder.expect_end();
 }
 

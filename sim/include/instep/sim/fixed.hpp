@@ -12,6 +12,12 @@
 
 namespace instep {
 
+namespace detail {
+
+[[noreturn]] void whole_number_does_not_fit_fixed(std::int64_t whole);
+
+}  // namespace detail
+
 /// A Q16.16 number: -32768 to just under 32768, in steps of 1/65536. Every operation gives the same bits everywhere.
 ///
 /// Products and quotients round to nearest, with ties away from zero, so negating an operand negates the result.
@@ -23,7 +29,11 @@ public:
     static constexpr std::int32_t raw_one = 1 << fraction_bits;
 
     constexpr Fixed() = default;
-    constexpr explicit Fixed(std::int32_t whole) : raw_{wrap(std::int64_t{whole} * raw_one)} {}
+    /// A number outside -32768 to 32767 throws `Error`, which in a constant is a compile error.
+    constexpr explicit Fixed(std::int64_t whole) : raw_{wrap(whole << fraction_bits)} {
+        if (floor() != whole) [[unlikely]]
+            detail::whole_number_does_not_fit_fixed(whole);
+    }
     /// A float may differ between machines. Write a literal such as `1.5_fx`, or call `parse_fixed`.
     explicit Fixed(std::floating_point auto) = delete;
 
@@ -32,6 +42,8 @@ public:
         value.raw_ = raw;
         return value;
     }
+
+    static Fixed from_raw(std::floating_point auto) = delete;
 
     /// The value nearest to `raw` units of 1/65536.
     [[nodiscard]] static constexpr Fixed saturate(std::int64_t raw) {
@@ -42,6 +54,10 @@ public:
     [[nodiscard]] static constexpr Fixed ratio(std::int32_t numerator, std::int32_t denominator) {
         return quotient(std::int64_t{numerator} * raw_one, denominator);
     }
+
+    template <class A, class B>
+        requires(std::floating_point<A> || std::floating_point<B>)
+    static Fixed ratio(A, B) = delete;
 
     [[nodiscard]] static constexpr Fixed lowest() { return from_raw(std::numeric_limits<std::int32_t>::min()); }
     [[nodiscard]] static constexpr Fixed highest() { return from_raw(std::numeric_limits<std::int32_t>::max()); }
@@ -159,3 +175,31 @@ consteval Fixed operator""_fx(const char* digits) {
 }  // namespace literals
 
 }  // namespace instep
+
+/// As for a float, `min` is the smallest positive value and `lowest` the most negative. There is no infinity and no
+/// NaN, so asking for one does not compile.
+template <>
+struct std::numeric_limits<instep::Fixed> {
+    static constexpr bool is_specialized = true;
+    static constexpr bool is_signed = true;
+    static constexpr bool is_integer = false;
+    static constexpr bool is_exact = true;
+    static constexpr bool is_bounded = true;
+    static constexpr bool is_modulo = true;
+    static constexpr bool is_iec559 = false;
+    static constexpr bool has_infinity = false;
+    static constexpr bool has_quiet_NaN = false;      // NOLINT(readability-identifier-naming)
+    static constexpr bool has_signaling_NaN = false;  // NOLINT(readability-identifier-naming)
+    static constexpr bool traps = false;
+    static constexpr std::float_round_style round_style = std::round_to_nearest;
+    static constexpr int radix = 2;
+    static constexpr int digits = 31;
+    static constexpr int digits10 = 9;
+    static constexpr int max_digits10 = 10;
+
+    static constexpr instep::Fixed lowest() noexcept { return instep::Fixed::lowest(); }
+    static constexpr instep::Fixed(max)() noexcept { return instep::Fixed::highest(); }
+    static constexpr instep::Fixed(min)() noexcept { return epsilon(); }
+    static constexpr instep::Fixed epsilon() noexcept { return instep::Fixed::from_raw(1); }
+    static constexpr instep::Fixed round_error() noexcept { return instep::Fixed::ratio(1, 2); }
+};

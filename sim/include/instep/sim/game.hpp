@@ -3,6 +3,7 @@
 // All that the definition of a game needs.
 
 #include <concepts>
+#include <optional>
 #include <string_view>
 #include <type_traits>
 #include <variant>
@@ -38,6 +39,42 @@ template <class G>
 concept HasEffect = requires { typename G::Effect; };
 template <class G>
 concept HasResult = requires(const G& game) { game.result().value(); };
+template <class G>
+concept HasAtBreak = requires(const G& game) {
+    { game.at_break() } -> std::convertible_to<bool>;
+};
+template <class G, class... Content>
+concept HasBot = requires(const G& game, const typename G::Input& previous, Rng& rng, const Content&... content) {
+    { game.bot(Seat{}, previous, rng, content...) } -> std::convertible_to<typename G::Input>;
+};
+template <class G>
+concept HasPlainBot = HasBot<G>;
+template <class G>
+concept HasContentBot = HasContent<G> && HasBot<G, typename G::Content>;
+
+/// A static member, whose address is an ordinary pointer.
+template <class G>
+concept HasTickRate = std::is_pointer_v<decltype(&G::tick_rate)> || std::is_enum_v<decltype(G::tick_rate)>;
+template <class G>
+concept HasMaxPlayers = std::is_pointer_v<decltype(&G::max_players)> || std::is_enum_v<decltype(G::max_players)>;
+
+/// Whether `Input` has members that its base `Base` knows nothing of.
+template <class Input, class Base>
+concept AddsFieldsTo =
+    !std::same_as<Input, Base> &&
+    (sizeof(Input) > sizeof(Base) || (std::same_as<SerializeOwner<Input>, Input> && !std::is_empty_v<Base>));
+
+template <class Newer, class Class>
+Newer* merged_type(bool (Class::*)(const Newer&));
+
+/// An inherited `merge` or `guess` that handles only the base would drop the added fields.
+template <class Input>
+concept FoldsOnlyItsBase =
+    AddsFieldsTo<Input, std::remove_pointer_t<decltype(merged_type(&Input::merge))>> ||
+    (std::derived_from<Input, decltype(Input{}.guess())> && AddsFieldsTo<Input, decltype(Input{}.guess())>);
+
+template <class Input>
+concept SavesOnlyItsBase = !HasOwnFreeSerialize<Input> && (sizeof(Input) > sizeof(SerializeOwner<Input>));
 
 template <class G>
 struct OptionalParts {
@@ -93,6 +130,7 @@ concept HasStep = (!HasContent<G> && requires(G& game, StepOf<G>& step) { game.s
 /// A copyable struct with `name`, `version`, `Input`, `step` and `serialize`. It may also declare:
 ///
 ///     static constexpr int tick_rate = 30;            // The default for its server.
+///     static constexpr int max_players = 2;           // A further player is refused.
 ///     static constexpr bool allow_floats = true;      // Its float maths is the same everywhere.
 ///     struct Settings {...};  Settings settings;      // Set by the server; list it in `serialize`.
 ///     struct Content {...};  static Content load_content();   // Read-only; `step` takes it as a second argument.
@@ -104,6 +142,43 @@ template <class G>
 concept Game =
     detail::HasIdentity<G> && detail::HasInput<G> && detail::Foldable<typename G::Input> && detail::HasStep<G> &&
     (detail::HasMemberSerialize<G> || detail::HasFreeSerialize<G>)&&std::semiregular<G>;
+
+namespace detail {
+
+template <class G>
+concept HasBadMaxPlayers = HasMaxPlayers<G> && !requires {
+    requires int { G::max_players }
+    >= 1 && int{G::max_players} <= int{max_seats};
+};
+
+/// False, with a compile error, if something that is meant as an optional part would be ignored.
+template <class G>
+consteval bool check_optional_parts() {
+    if constexpr (NamesResult<G> && !HasResult<G>) {
+        static_assert(allowed<G>, "Instep: declare a public `std::optional<Result> result() const`, or rename yours.");
+    } else if constexpr (NamesAtBreak<G> && !HasAtBreak<G>) {
+        static_assert(allowed<G>, "Instep: declare a public `bool at_break() const`, or rename yours.");
+    } else if constexpr (NamesBot<G> && !HasPlainBot<G> && !HasContentBot<G>) {
+        static_assert(allowed<G>,
+                      "Instep: declare a public `Input bot(instep::Seat seat, const Input& previous, "
+                      "instep::Rng& rng) const`, or rename yours.");
+    } else if constexpr (HasTickRate<G> && !requires { int{G::tick_rate}; }) {
+        static_assert(allowed<G>, "Instep: declare `static constexpr int tick_rate`.");
+    } else if constexpr (HasBadMaxPlayers<G>) {
+        static_assert(allowed<G>, "Instep: declare `static constexpr int max_players`, from 1 to 64.");
+    } else if constexpr (FoldsOnlyItsBase<typename G::Input>) {
+        static_assert(allowed<G>,
+                      "Instep: an Input that adds fields to its base needs its own `Input guess() const` and "
+                      "`bool merge(const Input& newer)`, or those fields would be lost.");
+    } else if constexpr (SavesOnlyItsBase<typename G::Input>) {
+        static_assert(allowed<G>, "Instep: an Input that adds fields to its base needs its own serialize.");
+    } else {
+        return true;
+    }
+    return false;
+}
+
+}  // namespace detail
 
 /// True for a `Game`. For anything else, one compile error that names the remedy, in place of a concept's many.
 template <class G>
@@ -127,7 +202,7 @@ consteval bool check_game() {
         static_assert(allowed<G>,
                       "Instep: a game must be default-constructible and copyable. Store ids, not pointers.");
     } else {
-        return detail::shape_of<G> == detail::Shape::structure;
+        return detail::check_optional_parts<G>() && detail::shape_of<G> == detail::Shape::structure;
     }
     return false;
 }

@@ -27,6 +27,8 @@ public:
     GameRules() : GameRules{default_content()} {}
 
     explicit GameRules(ContentOf<G> content) : content_{std::move(content)}, neutral_{encode(Input{})} {
+        static_assert(check_game<G>());
+        if (!is_valid_input(neutral_)) throw Error{"the default Input, which stands for no input, fails its validate"};
         constexpr bool floats = requires { requires G::allow_floats; };
         info_.state = describe<State<G>, floats>();
         info_.input = describe<Input, floats>();
@@ -54,10 +56,17 @@ public:
     [[nodiscard]] const GameInfo& info() const override { return info_; }
 
     [[nodiscard]] int default_tick_rate() const override {
-        if constexpr (requires { int{G::tick_rate}; })
+        if constexpr (detail::HasTickRate<G>)
             return G::tick_rate;
         else
             return instep::default_tick_rate;
+    }
+
+    [[nodiscard]] std::size_t max_players() const override {
+        if constexpr (detail::HasMaxPlayers<G>)
+            return G::max_players;
+        else
+            return max_seats;
     }
 
     [[nodiscard]] Bytes default_settings() const override { return encode(typed_default_settings()); }
@@ -72,6 +81,8 @@ public:
         return std::make_unique<Simulation<G>>(content_, snapshot);
     }
 
+    void check_result(ByteView result) const override { static_cast<void>(decode<ResultOf<G>>(result)); }
+
     [[nodiscard]] ByteView neutral_input() const override { return neutral_; }
 
     void guess_input(ByteView previous, Bytes& next) const override {
@@ -83,12 +94,21 @@ public:
         if (!merged.merge(decode<Input>(newer))) return false;
         const Input unmerged = decode<Input>(older);
         encode(merged, older);
-        if (older.size() <= max_input_bytes) return true;
+        if (older.size() <= max_input_bytes && is_valid_input(older)) return true;
         encode(unmerged, older);
         return false;
     }
 
 private:
+    static bool is_valid_input(ByteView input) {
+        try {
+            static_cast<void>(decode<Input>(input));
+            return true;
+        } catch (const DecodeError&) {
+            return false;
+        }
+    }
+
     static ContentOf<G> default_content() {
         if constexpr (detail::HasContent<G>)
             return G::load_content();

@@ -6,6 +6,7 @@
 #include <cereal/cereal.hpp>
 
 #include <bit>
+#include <concepts>
 #include <cstdint>
 #include <iterator>
 #include <optional>
@@ -41,21 +42,22 @@ public:
         return (high << 32U) | next();
     }
 
-    /// Uniform in [0, bound). A bound of 0 stands for 2^32.
-    constexpr std::uint32_t below(std::uint32_t bound) {
-        if (bound == 0) return next();
-        for (;;) {
-            // Draws under 2^32 mod bound would favour small results. Only a draw under `bound` can be one of them.
+    /// Uniform in [0, bound). Throws `Error` unless `bound` is from 1 to 2^32, as when it is an empty list's size.
+    constexpr std::uint32_t below(std::int64_t bound) {
+        if (bound == draw_values) return next();
+        if (bound < 1 || bound > draw_values) [[unlikely]]
+            fail_on_bound(bound);
+        for (const auto size = static_cast<std::uint32_t>(bound);;) {
+            // Draws under 2^32 mod size would favour small results. Only a draw under `size` can be one of them.
             const std::uint32_t draw = next();
-            if (draw >= bound || draw >= (0U - bound) % bound) return draw % bound;
+            if (draw >= size || draw >= (0U - size) % size) return draw % size;
         }
     }
 
     /// Uniform from `low` to `high`, both included, in either order.
     constexpr std::int32_t between(std::int32_t low, std::int32_t high) {
         if (high < low) std::swap(low, high);
-        const auto first = static_cast<std::uint32_t>(low);
-        return static_cast<std::int32_t>(first + below(static_cast<std::uint32_t>(high) - first + 1));
+        return static_cast<std::int32_t>(std::int64_t{low} + below(std::int64_t{high} - low + 1));
     }
 
     constexpr Fixed between(Fixed low, Fixed high) { return Fixed::from_raw(between(low.raw(), high.raw())); }
@@ -77,6 +79,15 @@ public:
 
     /// True `times` out of `out_of`, exactly.
     constexpr bool chance(std::uint32_t times, std::uint32_t out_of) { return below(out_of) < times; }
+
+    /// Without these, a float would be cut to an integer. Write `between(0.25_fx, 0.75_fx)`.
+    void below(std::floating_point auto) = delete;
+    template <class A, class B>
+        requires(std::floating_point<A> || std::floating_point<B>)
+    void between(A, B) = delete;
+    template <class A, class B>
+        requires(std::floating_point<A> || std::floating_point<B>)
+    void chance(A, B) = delete;
 
     /// Fisher-Yates, from the back, for a random-access range of fewer than 2^32 items.
     template <class Range>
@@ -116,6 +127,9 @@ public:
 
 private:
     static constexpr std::uint64_t multiplier = 6364136223846793005U;
+    static constexpr std::int64_t draw_values = std::int64_t{1} << 32U;
+
+    [[noreturn]] static void fail_on_bound(std::int64_t bound);
 
     std::uint64_t state_ = 0;
     std::uint64_t increment_;

@@ -92,6 +92,8 @@ public:
 
     [[nodiscard]] virtual const GameInfo& info() const = 0;
     [[nodiscard]] virtual int default_tick_rate() const = 0;
+    /// From 1 to `max_seats`.
+    [[nodiscard]] virtual std::size_t max_players() const = 0;
     [[nodiscard]] virtual Bytes default_settings() const = 0;
     [[nodiscard]] virtual bool has_bot() const = 0;
 
@@ -101,11 +103,15 @@ public:
     /// Loads a snapshot into a fresh value.
     [[nodiscard]] virtual std::unique_ptr<AnySimulation> load(ByteView snapshot) const = 0;
 
+    /// Only throws, if these are not the bytes of a result.
+    virtual void check_result(ByteView result) const = 0;
+
     /// The default-constructed input.
     [[nodiscard]] virtual ByteView neutral_input() const = 0;
     /// Replaces `next` with `guess()` of `previous`. The two may be the same bytes.
     virtual void guess_input(ByteView previous, Bytes& next) const = 0;
-    /// Folds `newer` into `older`. False, with `older` unchanged, if the game declines or the result is too large.
+    /// Folds `newer` into `older`. False, with `older` unchanged, if the game declines, or if the result is too
+    /// large or fails its own `validate`.
     [[nodiscard]] virtual bool merge_inputs(Bytes& older, ByteView newer) const = 0;
 };
 

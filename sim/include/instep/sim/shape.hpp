@@ -14,7 +14,9 @@
 #include <cereal/cereal.hpp>
 #include <cereal/types/base_class.hpp>
 
+#include <instep/sim/find_serialize.hpp>
 #include <instep/sim/fixed.hpp>
+#include <instep/sim/optional_members.hpp>
 
 /// How the archives see a C++ type. They handle numbers and containers themselves, and hand only structs back to the
 /// user's cereal `serialize`.
@@ -46,23 +48,6 @@ inline constexpr bool is_std_array = false;
 template <class T, std::size_t Size>
 inline constexpr bool is_std_array<std::array<T, Size>> = true;
 
-/// Lets a `static_assert` fire only for the type that reaches it.
-template <class>
-inline constexpr bool allowed = false;
-
-/// Stands in for every archive when asking whether a type has a `serialize`.
-struct AnyArchive {
-    template <class... Members>
-    void operator()(const Members&... /*members*/) {}
-};
-
-template <class T>
-concept HasMemberSerialize =
-    requires(AnyArchive& archive, T& value) { cereal::access::member_serialize(archive, value); };
-template <class T>
-concept HasFreeSerialize = requires(AnyArchive& archive, T& value) { serialize(archive, value); };
-template <class T>
-concept HasValidate = requires(const T& value) { value.validate(); };
 template <class T>
 concept BoundedEnum = std::is_enum_v<T> && requires { T::count; };
 
@@ -117,7 +102,7 @@ consteval Shape classify() {
     else if constexpr (is_instance<T, std::pair> || is_instance<T, std::tuple>)
         return Shape::tuple;
     else if constexpr (HasMemberSerialize<T> || HasFreeSerialize<T> || std::same_as<T, std::monostate>)
-        return Shape::structure;
+        return check_serialize<T>() ? Shape::structure : Shape::refused;
     else if constexpr (is_ordered && requires { typename T::mapped_type; })
         return Shape::map;
     else if constexpr (is_ordered)
@@ -170,7 +155,7 @@ protected:
     void walk_members(const T& value) {
         auto& self = static_cast<Self&>(*this);
         auto& members = const_cast<T&>(value);
-        if constexpr (HasMemberSerialize<T>)
+        if constexpr (HasMemberSerialize<T> && !HasOwnFreeSerialize<T>)
             cereal::access::member_serialize(self, members);
         else if constexpr (HasFreeSerialize<T>)
             serialize(self, members);

@@ -22,13 +22,8 @@ namespace detail {
 void check_tick_rate(int tick_rate);
 /// Throws `DecodeError` unless a simulation can go on from this tick at this rate.
 void check_loaded_time(Tick tick, int tick_rate);
-
-template <class G>
-concept HasPlainBot =
-    requires(const G& game, const typename G::Input& previous, Rng& rng) { game.bot(Seat{}, previous, rng); };
-template <class G>
-concept HasContentBot = requires(const G& game, const typename G::Input& previous, Rng& rng,
-                                 const typename G::Content& content) { game.bot(Seat{}, previous, rng, content); };
+/// Throws the current exception again. A `FieldError` in the game's part of a state loses the `game.` before its path.
+[[noreturn]] void rethrow_from_state();
 
 }  // namespace detail
 
@@ -75,7 +70,13 @@ public:
         if constexpr (detail::HasSettings<G>) state_.game.settings = settings;
     }
 
-    Simulation(const ContentOf<G>& content, ByteView snapshot) : content_{&content} { decode(snapshot, state_); }
+    Simulation(const ContentOf<G>& content, ByteView snapshot) : content_{&content} {
+        try {
+            decode(snapshot, state_);
+        } catch (const FieldError&) {
+            detail::rethrow_from_state();
+        }
+    }
 
     [[nodiscard]] const State<G>& state() const { return state_; }
     [[nodiscard]] const G& game() const { return state_.game; }
@@ -136,7 +137,7 @@ public:
     }
 
     [[nodiscard]] bool at_break() const override {
-        if constexpr (requires(const G& game) { game.at_break(); })
+        if constexpr (detail::HasAtBreak<G>)
             return game().at_break();
         else
             return false;

@@ -32,7 +32,7 @@ public:
     template <class T>
     void member(const char* /*name*/, const T& value) {
         constexpr Shape shape = shape_of<T>;
-        if constexpr (shape == Shape::boolean || shape == Shape::flags || BoundedEnum<T> || HasValidate<T>) {
+        if constexpr (shape == Shape::boolean || shape == Shape::flags || BoundedEnum<T> || has_validate<T>()) {
             needs_checks_ = true;
         }
         if constexpr (shape == Shape::boolean || shape == Shape::number || shape == Shape::flags) {

@@ -23,7 +23,7 @@ public:
     [[nodiscard]] static ServerOptions default_options();
 
     /// It is listening when this returns. Throws `Error` for a bad option or a taken port.
-    explicit LocalServer(std::shared_ptr<const Rules> rules, const ServerOptions& options = default_options());
+    explicit LocalServer(const std::shared_ptr<const Rules>& rules, const ServerOptions& options = default_options());
     LocalServer(const LocalServer&) = delete;
     LocalServer& operator=(const LocalServer&) = delete;
     ~LocalServer();

@@ -1,23 +1,22 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
-#include <vector>
 
 #include <instep/common/link.hpp>
 #include <instep/common/tick_messages.hpp>
 #include <instep/common/transfer.hpp>
 
 #include "history.hpp"
-#include "snapshot_window.hpp"
 
 namespace instep {
 
 /// The server's end of one link: where the client stands in the history, and the pulses that go both ways.
-class Feed {
+class Downlink {
 public:
     /// Sends `welcome`.
-    Feed(const Rules& rules, Transport& transport, const Welcome& welcome);
+    Downlink(const Rules& rules, Transport& transport, const Welcome& welcome);
 
     [[nodiscard]] Link& link() { return link_; }
     [[nodiscard]] const Link& link() const { return link_; }
@@ -27,20 +26,21 @@ public:
     /// next call. Throws `DecodeError`.
     [[nodiscard]] ClientPulse read_pulse(const Frame& frame, ServerTime arrived);
 
-    /// Sends a state, and from then on the turns after it.
-    void restart(StartingPoint start);
-    [[nodiscard]] bool is_sending_state() const { return state_.has_value(); }
+    /// Announces the state of `tick`. The turns that follow are those after it.
+    void restart(Tick tick);
+    /// Adds as much of that state as fits, and returns how much of it is sent in all.
+    std::size_t send_state(const std::shared_ptr<const PackedState>& state, LocalTime now);
 
-    /// Sends some of the turns up to `until`; with none to send, a pulse if `must_send`. `consumed` is the seat's
-    /// total as of `until`. False if the client is so far behind that its next turn is no longer held.
-    [[nodiscard]] bool send_turns(const History& history, Tick until, std::uint64_t consumed, ServerTime now,
-                                  bool must_send);
-    /// Sends `End`, once.
-    void send_end(const std::string& text);
-    /// Adds as much of the state as fits, and writes.
-    void flush();
+    /// Sends some of the turns up to `until`. `consumed` is the seat's total as of `until`. A client who is
+    /// catching up gets them only while its backlog is well within `max_backlog`. False if it is so far behind that its
+    /// next turn is no longer held.
+    [[nodiscard]] bool send_turns(const History& history, Tick until, std::uint64_t consumed, std::uint64_t max_backlog,
+                                  ServerTime now);
+    void send_pulse(ServerTime now, std::optional<TurnUpdate> update = {});
+    /// Does nothing if the end has been sent since the last restart.
+    void send_end(const MatchEnding& ending, const std::optional<Bytes>& result);
 
-    /// Unacknowledged bytes, less what a snapshot is allowed.
+    /// Unacknowledged bytes, less those of a state or a result.
     [[nodiscard]] std::uint64_t backlog() const;
 
     void prefetch() const {
@@ -50,8 +50,6 @@ public:
     }
 
 private:
-    void send_pulse(ServerTime now, std::optional<TurnUpdate> update);
-
     const Rules& rules_;
     Link link_;
     ServerPulseCodec down_;
@@ -64,10 +62,10 @@ private:
     Tick last_tick_sent_ = 0;
     std::uint64_t consumed_reported_;
     std::optional<StateSender> state_;
-    SnapshotWindow window_;
-    /// The stream's length after the last chunk.
-    std::uint64_t state_end_ = 0;
-    bool has_ended_ = false;
+    TransferWindow window_;
+    /// The stream's length after the last chunk or the end. What comes before is no backlog.
+    std::uint64_t excused_until_ = 0;
+    bool has_sent_end_ = false;
 };
 
 }  // namespace instep

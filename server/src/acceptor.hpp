@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <unordered_map>
+#include <variant>
 
 #include <instep/common/tcp.hpp>
 #include <instep/server/lobby.hpp>
@@ -12,12 +13,12 @@
 namespace instep {
 
 /// Accepts connections, takes them through the Lobby, and hands each to its match. Use it on its strand.
-class FrontDoor final : LobbyHost {
+class Acceptor final : LobbyHost {
 public:
-    /// Finds or makes the match that a hello asks for, or throws a `Refusal`.
-    using Directory = std::function<std::shared_ptr<HostedMatch>(const Hello&)>;
+    /// Finds or makes the match that a hello asks for, or says why not.
+    using Directory = std::function<std::variant<std::shared_ptr<HostedMatch>, Refusal>(const Hello&)>;
 
-    FrontDoor(const Strand& strand, Services& services, Directory directory);
+    Acceptor(const Strand& strand, Services& services, Directory directory);
 
     [[nodiscard]] std::uint16_t port() const { return listener_.port(); }
 
@@ -34,7 +35,7 @@ private:
     Directory directory_;
     Lobby lobby_;
     Timer timer_;
-    std::unordered_map<ConnectionId, TcpConnection> guests_;
+    std::unordered_map<ConnectionId, TcpConnection> handshaking_;
     ConnectionId last_id_ = 0;
     TcpListener listener_;
 };

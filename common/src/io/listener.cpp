@@ -1,7 +1,4 @@
-// The two ways to get a connection: listening and dialling.
-
 #include <algorithm>
-#include <deque>
 #include <list>
 #include <vector>
 
@@ -124,66 +121,5 @@ TcpListener::~TcpListener() = default;
 std::uint16_t TcpListener::port() const {
     return state_->port;
 }
-
-struct TcpDialer::State : std::enable_shared_from_this<State> {
-    State(Strand on_strand, Address to, LocalTime by, Handler handler)
-        : strand{std::move(on_strand)}, address{std::move(to)}, deadline{by}, on_done{std::move(handler)} {}
-
-    void resolve() {
-        auto on_resolved = [weak = weak_from_this()](asio::error_code error, const tcp::resolver::results_type& found) {
-            const auto self = weak.lock();
-            if (!self || self->done) return;
-            self->untried.assign(found.begin(), found.end());
-            self->try_next(error);
-        };
-        timer.set(deadline);
-        resolver.async_resolve(address.host, std::to_string(address.port), tcp::resolver::numeric_service,
-                               on(strand, std::move(on_resolved)));
-    }
-
-    void try_next(asio::error_code last_error) {
-        const auto keep_alive = shared_from_this();
-        ++attempts;
-        socket.reset();
-        if (untried.empty()) return finish({}, "cannot connect to " + to_string(address) + ": " + last_error.message());
-
-        // An address that swallows packets gets only its share of the time left.
-        const LocalTime now = local_now();
-        timer.set(now + (deadline - now) / std::ssize(untried));
-        auto on_connected = [weak = weak_from_this(), attempt = attempts](asio::error_code error) {
-            const auto self = weak.lock();
-            if (!self || attempt != self->attempts) return;
-            if (error) return self->try_next(error);
-            self->finish(make_connection(self->strand, std::move(*self->socket)), "");
-        };
-        socket = std::make_unique<Socket>(strand.state().context.get_executor());
-        socket->async_connect(untried.front(), on(strand, std::move(on_connected)));
-        untried.pop_front();
-    }
-
-    void finish(TcpConnection connection, const std::string& failure) {
-        done = true;
-        timer.set(never);
-        on_done(std::move(connection), failure);
-    }
-
-    Strand strand;
-    Address address;
-    LocalTime deadline;
-    Handler on_done;
-    tcp::resolver resolver{strand.state().context};
-    std::deque<tcp::endpoint> untried;
-    std::unique_ptr<Socket> socket;
-    int attempts = 0;
-    bool done = false;
-    Timer timer{strand, [this] { try_next(asio::error::timed_out); }};
-};
-
-TcpDialer::TcpDialer(const Strand& strand, const Address& address, Duration timeout, Handler on_done)
-    : state_{std::make_shared<State>(strand, address, local_now() + timeout, std::move(on_done))} {
-    state_->resolve();
-}
-
-TcpDialer::~TcpDialer() = default;
 
 }  // namespace instep

@@ -4,6 +4,7 @@ import contextlib
 import signal
 import socket
 import threading
+from types import SimpleNamespace
 
 from harness import EndToEnd
 
@@ -11,12 +12,13 @@ from harness import EndToEnd
 class Proxy:
     """Forwards connections from a loopback port to a server, until told to fail."""
 
-    def __init__(self, server):
+    def __init__(self, server, host="127.0.0.1", port=0):
         self._server = ("127.0.0.1", server.port)
-        self._listener = socket.create_server(("127.0.0.1", 0))
+        self._listener = socket.create_server((host, port))
         self._sockets = []
         self._swallowed = set()
-        self.address = f"127.0.0.1:{self._listener.getsockname()[1]}"
+        self.port = self._listener.getsockname()[1]
+        self.address = f"{host}:{self.port}"
         threading.Thread(target=self._accept, daemon=True).start()
 
     def cut(self):
@@ -84,6 +86,26 @@ class Reconnect(EndToEnd):
         server, proxy, bot = self.proxied_bot()
         proxy.swallow()
         self.expect_to_finish_together(server, bot, joins=1)
+
+    def test_a_reconnect_gets_past_a_dead_address_and_another_server(self):
+        server = self.server("--once", "--drain-seconds", 0)
+        first = Proxy(server, "127.0.0.2")
+        self.addCleanup(Proxy(server, "127.0.0.4", first.port).close)
+        hosts = self.folder / "hosts"
+        hosts.write_text("".join(f"127.0.0.{last} game.test\n" for last in (2, 3, 4)))
+        names = {"LD_PRELOAD": "libnss_wrapper.so", "NSS_WRAPPER_HOSTS": str(hosts)}
+        bot = self.bot(SimpleNamespace(address=f"game.test:{first.port}"), env=names)
+        bot.event("joined")
+
+        stranger = self.server("--listen", f"127.0.0.3:{first.port}")
+        bot.popen.send_signal(signal.SIGSTOP)
+        first.close()
+        # Once a listener's backlog is full, Linux drops further attempts without a word.
+        with socket.create_server(("127.0.0.2", first.port), backlog=0) as dead:
+            with socket.create_connection(dead.getsockname()):
+                bot.popen.send_signal(signal.SIGCONT)
+                stranger.logged("seat_lost")
+                self.expect_to_finish_together(server, bot, joins=1)
 
     def test_a_crashed_client_gets_its_seat_back_and_nobody_else_does(self):
         server = self.server("--once", "--drain-seconds", 0)

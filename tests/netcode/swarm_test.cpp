@@ -43,7 +43,8 @@ public:
 
     void settle_and_check() {
         match_.run_for(25s);
-        // Presses can come faster than a low tick rate takes them, and desyncs faster than slow jobs explain them.
+        // Desyncs can come faster than slow jobs explain them, and presses faster than a low tick rate takes them.
+        for (int waited = 0; waited < 100 && has_unexplained_desync(); ++waited) match_.run_for(1s);
         for (std::int64_t seen = -1; std::exchange(seen, progress()) != progress();) match_.run_for(9s);
         for (std::size_t index = 0; index < members_.size(); ++index) check_member(index);
         REQUIRE(progress() > 20);
@@ -160,6 +161,14 @@ private:
         REQUIRE(match_.run_until([&] { return books_of(match_, witness).ticks_walked > walked; }, 940ms));
         REQUIRE(match_.submit(witness, {}));
         match_.run_for(300ms);
+    }
+
+    /// It stays true if a notice was lost with its link.
+    bool has_unexplained_desync() {
+        for (std::size_t index = 0; index < members_.size(); ++index) {
+            if (match_.client(index).stats().desyncs > match_.client_log(index).desyncs.size()) return true;
+        }
+        return false;
     }
 
     /// Shots and desyncs, over all matches.

@@ -3,7 +3,7 @@ instep_library(common PUBLIC instep::sim PRIVATE Threads::Threads USES asio cli1
 
 instep_link_installed(instep_common z zlib.h found)
 if(NOT found)
-    instep_download(zlib madler/zlib v1.3.1 zlib)
+    instep_download(zlib madler/zlib 51b7f2abdade71cd9bb0e7a373ef2610ec6f9daf zlib) # 1.3.1
     set(sources adler32.c compress.c crc32.c deflate.c inffast.c inflate.c inftrees.c trees.c zutil.c)
     list(TRANSFORM sources PREPEND ${zlib}/)
     target_sources(instep_common PRIVATE ${sources})

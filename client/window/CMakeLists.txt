@@ -29,7 +29,7 @@ else()
     file(GLOB backend CONFIGURE_DEPENDS ../sdl/*.cpp)
     set(sdl SDL2::SDL2)
     if(NOT SDL2_FOUND)
-        instep_download(sdl2 libsdl-org/SDL release-2.32.10 source)
+        instep_download(sdl2 libsdl-org/SDL 5d249570393f7a37e037abf22cd6012a4cc56a71 source) # 2.32.10
         set(SDL_SHARED OFF)
         set(SDL_TEST OFF)
         add_subdirectory(${source} sdl)

@@ -20,7 +20,7 @@ constexpr std::size_t growth = 4;
 
 }  // namespace
 
-Bytes compress(ByteView bytes, Compression level) {
+Bytes zlib_compress(ByteView bytes, Compression level) {
     if (bytes.size() > max_bytes) throw Error{"cannot compress more than 2 GiB at once"};
     const auto size = static_cast<uLong>(bytes.size());
     uLongf length = compressBound(size);
@@ -33,7 +33,7 @@ Bytes compress(ByteView bytes, Compression level) {
     return compressed;
 }
 
-Bytes decompress(ByteView compressed, std::size_t size) {
+Bytes zlib_decompress(ByteView compressed, std::size_t size) {
     if (size > max_bytes || compressed.size() > max_bytes) throw DecodeError{"compressed data is larger than 2 GiB"};
     z_stream stream{};
     stream.next_in = reinterpret_cast<const Bytef*>(compressed.data());

@@ -42,7 +42,7 @@ BlockHead parse_head(ByteView bytes) {
 Bytes pack(ByteView bytes) {
     const bool is_small = bytes.size() <= max_tightly_packed_bytes;
     Bytes packed = encode(static_cast<std::uint32_t>(bytes.size()));
-    append(packed, compress(bytes, is_small ? Compression::balanced : Compression::fastest));
+    append(packed, zlib_compress(bytes, is_small ? Compression::balanced : Compression::fastest));
     return packed;
 }
 
@@ -50,7 +50,7 @@ Bytes unpack(ByteView packed) {
     ByteReader in{packed};
     const auto size = in.number<std::uint32_t>();
     if (size > max_unpacked_bytes) fail_to_decode("a block is larger than any snapshot");
-    return decompress(in.rest(), size);
+    return zlib_decompress(in.rest(), size);
 }
 
 Bytes header_body(const MatchHeader& header) {

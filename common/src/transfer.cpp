@@ -9,11 +9,11 @@
 namespace instep {
 
 Bytes PackedState::unpack() const {
-    return decompress(compressed, size);
+    return zlib_decompress(compressed, size);
 }
 
 std::shared_ptr<const PackedState> pack_state(ByteView snapshot) {
-    return std::make_shared<const PackedState>(PackedState{snapshot.size(), compress(snapshot)});
+    return std::make_shared<const PackedState>(PackedState{snapshot.size(), zlib_compress(snapshot)});
 }
 
 void TransferWindow::observe(const Link& link, LocalTime now) {

@@ -6,34 +6,34 @@ include(FetchContent)
 # A header-only library.
 #   PROBE    a file that shows it is installed, perhaps under the folder SUFFIX
 #   HEADERS  its entries in an include folder
-#   GITHUB   the repository and revision to download, whose include folder is FOLDER; or else a URL and its SHA256
+#   GITHUB   the repository and commit to download, whose include folder is FOLDER; or else a URL and its SHA256
 macro(instep_headers name)
     set_property(GLOBAL PROPERTY INSTEP_HEADERS_${name} ${ARGN})
 endmacro()
 
-instep_headers(asio PROBE asio.hpp HEADERS asio.hpp asio
-    GITHUB chriskohlhoff/asio asio-1-30-2 FOLDER asio/include DEFINES ASIO_NO_DEPRECATED)
+instep_headers(asio PROBE asio.hpp HEADERS asio.hpp asio DEFINES ASIO_NO_DEPRECATED
+    GITHUB chriskohlhoff/asio 12e0ce9e0500bf0f247dbd1ae894272656456079 FOLDER asio/include) # 1.30.2
 instep_headers(boost PROBE boost/beast.hpp HEADERS boost
     URL https://github.com/boostorg/boost/releases/download/boost-1.87.0/boost-1.87.0-b2-nodocs.tar.xz
     SHA256 3abd7a51118a5dd74673b25e0a3f0a4ab1752d8d618f4b8cea84a603aeecc680 DEFINES BOOST_ALL_NO_LIB)
 instep_headers(catch2 PROBE catch2/catch.hpp HEADERS catch2
-    GITHUB catchorg/Catch2 v2.13.10 FOLDER single_include)
+    GITHUB catchorg/Catch2 182c910b4b63ff587a3440e08f84f70497e49a81 FOLDER single_include) # 2.13.10
 instep_headers(cereal PROBE cereal/cereal.hpp HEADERS cereal
-    GITHUB USCiLab/cereal v1.3.2 FOLDER include)
+    GITHUB USCiLab/cereal ebef1e929807629befafbb2918ea1a08c7194554 FOLDER include) # 1.3.2
 instep_headers(cli11 PROBE CLI/CLI.hpp HEADERS CLI
-    GITHUB CLIUtils/CLI11 v2.5.0 FOLDER include)
+    GITHUB CLIUtils/CLI11 4160d259d961cd393fd8d67590a8c7d210207348 FOLDER include) # 2.5.0
 instep_headers(fmt PROBE fmt/format.h HEADERS fmt
-    GITHUB fmtlib/fmt 11.1.4 FOLDER include DEFINES FMT_HEADER_ONLY)
+    GITHUB fmtlib/fmt 123913715afeb8a437e6388b4473fcc4753e1c9a FOLDER include DEFINES FMT_HEADER_ONLY) # 11.1.4
 instep_headers(json PROBE nlohmann/json.hpp HEADERS nlohmann
-    GITHUB nlohmann/json v3.12.0 FOLDER single_include)
+    GITHUB nlohmann/json 9cca280a4d0ccf0c08f47a99aa71d1b0e52f8d03 FOLDER single_include) # 3.11.3
 instep_headers(simde PROBE simde/x86/sse2.h HEADERS simde
-    GITHUB simd-everywhere/simde v0.8.2)
+    GITHUB simd-everywhere/simde 71fd833d9666141edcd1d3c109a80e228303d8d7) # 0.8.2
 instep_headers(stb PROBE stb_image.h SUFFIX stb HEADERS stb_image.h stb_image_write.h stb_truetype.h stb_easy_font.h
     GITHUB nothings/stb 2c980bb59875b0d32144a71867fbdebb2f77cd20)
 instep_headers(toml PROBE toml++/toml.h HEADERS toml++
-    GITHUB marzer/tomlplusplus v3.4.0 FOLDER include)
+    GITHUB marzer/tomlplusplus 30172438cee64926dc41fdd9c11fb3ba5b2ba9de FOLDER include) # 3.4.0
 instep_headers(xxhash PROBE xxhash.h HEADERS xxhash.h
-    GITHUB Cyan4973/xxHash v0.8.2 DEFINES XXH_INLINE_ALL=)
+    GITHUB Cyan4973/xxHash bbb27a5efb85b92a0486cf361a8635715a53f6ba DEFINES XXH_INLINE_ALL=) # 0.8.2
 
 # Unpacks an archive without running its CMake files, and sets `out` to its folder. More arguments go to FetchContent.
 function(instep_unpack name url out)
@@ -46,8 +46,8 @@ function(instep_unpack name url out)
     set(${out} ${instep_${name}_SOURCE_DIR} PARENT_SCOPE)
 endfunction()
 
-macro(instep_download name repository revision out)
-    instep_unpack(${name} https://github.com/${repository}/archive/${revision}.tar.gz ${out})
+macro(instep_download name repository commit out)
+    instep_unpack(${name} https://github.com/${repository}/archive/${commit}.tar.gz ${out})
 endmacro()
 
 function(instep_find_headers name)

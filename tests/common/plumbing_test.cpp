@@ -56,21 +56,21 @@ TEST_CASE("compressed bytes come back, whatever their size and ratio") {
     const std::size_t size = GENERATE(0U, 1U, 16'383U, 16'384U, 16'385U, 3'000'000U);
     Bytes bytes(size);
     if (GENERATE(false, true)) random_bytes(bytes);
-    const bool same = decompress(compress(bytes), size) == bytes;
+    const bool same = zlib_decompress(zlib_compress(bytes), size) == bytes;
     CHECK(same);
 }
 
 TEST_CASE("a compressed stream must be whole, and exactly the size it claims") {
-    Bytes stream = compress(Bytes(100'000));
+    Bytes stream = zlib_compress(Bytes(100'000));
     CHECK(stream.size() < 1000);
-    CHECK_THROWS_AS(decompress(stream, 99'999), DecodeError);
-    CHECK_THROWS_AS(decompress(stream, 100'001), DecodeError);
-    CHECK_THROWS_AS(decompress(stream, std::size_t{1} << 31U), DecodeError);
+    CHECK_THROWS_AS(zlib_decompress(stream, 99'999), DecodeError);
+    CHECK_THROWS_AS(zlib_decompress(stream, 100'001), DecodeError);
+    CHECK_THROWS_AS(zlib_decompress(stream, std::size_t{1} << 31U), DecodeError);
     for (std::size_t cut = 0; cut < stream.size(); ++cut) {
-        CHECK_THROWS_AS(decompress(ByteView{stream}.first(cut), 100'000), DecodeError);
+        CHECK_THROWS_AS(zlib_decompress(ByteView{stream}.first(cut), 100'000), DecodeError);
     }
     stream.push_back({});
-    CHECK_THROWS_AS(decompress(stream, 100'000), DecodeError);
+    CHECK_THROWS_AS(zlib_decompress(stream, 100'000), DecodeError);
 }
 
 TEST_CASE("HMAC-SHA-256 gives the published results") {

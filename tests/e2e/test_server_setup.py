@@ -4,6 +4,7 @@ import hashlib
 import hmac
 import json
 import time
+from types import SimpleNamespace
 
 from harness import ROOT, EndToEnd, needs_wine
 from raw_peer import capture_hello, connect, read_to_end
@@ -71,6 +72,12 @@ class Config(EndToEnd):
 
     def test_utf_16_is_named_as_the_trouble(self):
         self.assertIn("UTF-8", self.check("once = true".encode("utf-16")))
+
+    def test_a_name_is_served_on_those_of_its_addresses_that_this_machine_has(self):
+        (self.folder / "hosts").write_text("192.0.2.1 game.test\n127.0.0.1 game.test\n")
+        names = {"LD_PRELOAD": "libnss_wrapper.so", "NSS_WRAPPER_HOSTS": str(self.folder / "hosts")}
+        port = self.server("--listen", "game.test:0", "--drain-seconds", 0, env=names).address.rpartition(":")[2]
+        self.bot(SimpleNamespace(address=f"127.0.0.1:{port}")).event("joined", seat=0)
 
     def test_a_file_from_notepad_applies_and_flags_override_it(self):
         text = "\ufeffticks = 500\r\nseed = 77\r\nonce = true\r\nrecord = '리플레이'\r\n[set]\r\nmonsters = 13\r\nrounds = 2\r\n"

@@ -41,9 +41,9 @@ class Stranger(EndToEnd):
         run("cmake", "-G", "Ninja", "-S", project, "-B", build, "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", *options)
         return build
 
-    def build_example(self, name, *options):
+    def build_example(self, name, *options, tree=ROOT):
         """Builds a copy of an example and runs its tests. Returns the folder of its programs."""
-        build = self.configure(shutil.copytree(ROOT / "examples" / name, self.folder / name), *options)
+        build = self.configure(shutil.copytree(tree / "examples" / name, self.folder / name), *options)
         run("cmake", "--build", build, "--parallel", os.cpu_count())
         run("ctest", "--test-dir", build, "--output-on-failure", "--no-tests=error")
         return build
@@ -124,6 +124,34 @@ class Libraries(Stranger):
         for step in steps:
             if step not in ours:
                 self.assertNotRegex(step["command"], r" -W|_tests\.dir")
+
+
+class Released(Stranger):
+    """The archive holds the examples and server.toml of 0.1.0, and a replay and a report that its server wrote.
+
+    Never change it: it stands for what users have.
+    """
+
+    def setUp(self):
+        super().setUp()
+        self.release = self.folder / "0.1.0"
+        shutil.unpack_archive(ROOT / "tests/packages/release-0.1.0.tar.gz", self.release)
+        self.prefix = self.unpack("release", "*.tar.gz")
+
+    def test_pong_builds_unchanged_and_passes(self):
+        self.build_example("pong", f"-DCMAKE_PREFIX_PATH={self.prefix}", tree=self.release)
+
+    def test_skirmish_builds_unchanged_and_passes(self):
+        self.build_example("skirmish", f"-DCMAKE_PREFIX_PATH={self.prefix}", "-DCMAKE_CXX_FLAGS=-O1", tree=self.release)
+
+    def test_a_replay_a_report_and_a_config_file_open_whole(self):
+        with mock.patch.object(harness, "BIN", self.prefix / "bin"):
+            replay = self.finish("instep-desync", "verify", self.release / "match.replay", "--json")
+            report = self.finish("instep-desync", "diff", self.release / "report.replay", "--json", status=1)
+            self.finish("instep-server", "--config", self.release / "server.toml", "--check-config")
+        replay.event("finished", tick=180, hash="223d0d5aa146c2be", truncated=False)
+        field = {"path": "scenes.current<0>.time_left", "server": "3.00000", "client": "3.00002"}
+        report.event("desync", tick=60, fields=[field])
 
 
 if __name__ == "__main__":

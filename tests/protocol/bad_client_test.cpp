@@ -42,7 +42,7 @@ struct Trial : MatchHost {
     }
 
     void claim_desync(Tick tick, ByteView state) {
-        const Bytes packed = compress(state);
+        const Bytes packed = zlib_compress(state);
         write(bad, frame_message(Mismatch{tick}));
         write(bad, frame_message(
                        Transfer{static_cast<std::uint32_t>(state.size()), static_cast<std::uint32_t>(packed.size())}));

@@ -65,7 +65,7 @@ bool button(Window& window, const Rect& rect, std::string_view label, bool is_de
 }
 
 void text_field(Window& window, const Rect& rect, const TextField& field, bool has_focus) {
-    constexpr float padding = 12;
+    constexpr float inset = 12;
     if (has_focus) window.edit_text(*field.text, field.max_bytes);
     Canvas& canvas = window.canvas();
     canvas.text(rect.corner + Point{2, -12}, field.label,
@@ -73,8 +73,8 @@ void text_field(Window& window, const Rect& rect, const TextField& field, bool h
     canvas.rect(rect, theme::dim.faded(0.12F), {.corner_radius = control_radius});
     if (has_focus) canvas.rect(rect, theme::accent, {.corner_radius = control_radius, .outline = 1.5F});
 
-    const Point start{rect.corner.x + padding, rect.center().y};
-    TextStyle style{.size = 17, .color = theme::text, .max_width = rect.size.x - 2 * padding};
+    const Point start{rect.corner.x + inset, rect.center().y};
+    TextStyle style{.size = 17, .color = theme::text, .max_width = rect.size.x - 2 * inset};
     const std::string shown = field.is_secret ? std::string(field.text->size(), '*') : *field.text;
     // Long text shrinks before it is cut short, so that what is being typed stays in sight.
     const float natural_width = canvas.text_width(shown, {.size = style.size});

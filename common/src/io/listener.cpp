@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cerrno>
 #include <list>
 #include <vector>
 
@@ -38,7 +39,14 @@ asio::error_code listen(tcp::acceptor& acceptor, const tcp::endpoint& endpoint) 
 
 /// Whether this machine just lacks that kind of address, as one without IPv6 lacks localhost's ::1.
 bool is_unavailable(asio::error_code error) {
-    return error == asio::error::address_family_not_supported || error == std::errc::address_not_available;
+    // asio has no name for this error, and its category never equals a std::errc.
+#ifdef _WIN32
+    constexpr int address_not_available = WSAEADDRNOTAVAIL;
+#else
+    constexpr int address_not_available = EADDRNOTAVAIL;
+#endif
+    return error == asio::error::address_family_not_supported ||
+           error == asio::error_code{address_not_available, asio::error::get_system_category()};
 }
 
 }  // namespace

@@ -10,6 +10,12 @@
 #include <instep/common/time.hpp>
 #include <instep/sim/simulation.hpp>
 
+// Xlib defines Status as a macro for int. An alias serves Xlib's users as well, and leaves instep::Status alone.
+#ifdef Status
+#undef Status
+using Status = int;
+#endif
+
 namespace instep {
 
 enum class Status : std::uint8_t {

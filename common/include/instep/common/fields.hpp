@@ -18,8 +18,8 @@ struct Field {
     Field(std::string_view key, std::string_view text);
     Field(std::string_view key, double number);
     Field(std::string_view key, RawJson raw) : name{key}, json{std::move(raw.text)} {}
-    template <std::same_as<bool> Bool>
-    Field(std::string_view key, Bool flag) : name{key}, json{flag ? "true" : "false"} {}
+    template <std::same_as<bool> Flag>
+    Field(std::string_view key, Flag flag) : name{key}, json{flag ? "true" : "false"} {}
     template <std::integral Integer>
         requires(!std::same_as<Integer, bool>)
     Field(std::string_view key, Integer number) : name{key}, json{std::to_string(number)} {}

@@ -21,7 +21,7 @@ using ServerTime = std::chrono::time_point<ServerClock, Duration>;
 using MatchTime = std::chrono::time_point<MatchClock, Duration>;
 
 /// The deadline of something that has nothing to do.
-inline constexpr LocalTime never = LocalTime::max();
+inline constexpr LocalTime never = (LocalTime::max)();
 
 /// For figures that people read.
 [[nodiscard]] constexpr double in_seconds(Duration duration) {

@@ -27,9 +27,9 @@ public:
     /// How many rooms to give back, given the counter's value. It never takes the counter below the running matches.
     [[nodiscard]] std::int64_t due(std::int64_t count, LocalTime now) {
         const std::int64_t spare = std::max<std::int64_t>(count - running_, 0);
-        owed_ = std::min(owed_, spare);
+        owed_ = (std::min)(owed_, spare);
         if (now >= next_audit_) {
-            owed_ = std::min(owed_ + unclaimed_, spare);
+            owed_ = (std::min)(owed_ + unclaimed_, spare);
             unclaimed_ = spare - owed_;
             next_audit_ = now + patience;
         }
@@ -45,7 +45,7 @@ private:
     std::int64_t owed_ = 0;
     /// Rooms that were waiting at the last audit, less the matches started since.
     std::int64_t unclaimed_ = 0;
-    LocalTime next_audit_ = LocalTime::min();
+    LocalTime next_audit_ = (LocalTime::min)();
 };
 
 }  // namespace instep

@@ -34,10 +34,10 @@ public:
 
 private:
     struct Range {
-        std::int32_t least = std::numeric_limits<std::int32_t>::max();
+        std::int32_t least = (std::numeric_limits<std::int32_t>::max)();
         std::int32_t most = 0;
 
-        [[nodiscard]] Range with(std::int32_t size) const { return {std::min(least, size), std::max(most, size)}; }
+        [[nodiscard]] Range with(std::int32_t size) const { return {(std::min)(least, size), (std::max)(most, size)}; }
     };
 
     void make_grids(Range widths, Range heights);

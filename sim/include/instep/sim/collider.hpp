@@ -52,7 +52,7 @@ struct RoundedBox {
     [[nodiscard]] constexpr bool contains(Offset point) const {
         const std::int64_t past_x = magnitude(point.x) - half.x;
         const std::int64_t past_y = magnitude(point.y) - half.y;
-        const std::int64_t furthest = std::max(past_x, past_y);
+        const std::int64_t furthest = (std::max)(past_x, past_y);
         const auto square_if_positive = [](std::int64_t side) {
             const auto length = static_cast<std::uint64_t>(side & ~(side >> 63));
             return length * length;

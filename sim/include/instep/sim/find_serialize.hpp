@@ -25,16 +25,16 @@ concept HasFreeSerialize = requires(AnyArchive& archive, T& value) { serialize(a
 /// Each function here is a better match than one written for a base of `T`, and a worse one than one written for `T`.
 namespace own_functions {
 
-struct None {};
+struct NoSerialize {};
 
 template <class Archive, class T>
-None serialize(Archive&, T&);
+NoSerialize serialize(Archive&, T&);
 template <class Archive, class T>
-None serialize(Archive&, T&, std::uint32_t);
+NoSerialize serialize(Archive&, T&, std::uint32_t);
 template <class Archive, class T>
-None load(Archive&, T&);
+NoSerialize load(Archive&, T&);
 template <class Archive, class T>
-None load(Archive&, T&, std::uint32_t);
+NoSerialize load(Archive&, T&, std::uint32_t);
 
 template <class T, class... Version>
 concept HasSerialize = requires(AnyArchive& archive, T& value, Version... version) {

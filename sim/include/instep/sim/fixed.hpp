@@ -59,8 +59,8 @@ public:
         requires(std::floating_point<A> || std::floating_point<B>)
     static Fixed ratio(A, B) = delete;
 
-    [[nodiscard]] static constexpr Fixed lowest() { return from_raw(std::numeric_limits<std::int32_t>::min()); }
-    [[nodiscard]] static constexpr Fixed highest() { return from_raw(std::numeric_limits<std::int32_t>::max()); }
+    [[nodiscard]] static constexpr Fixed lowest() { return from_raw((std::numeric_limits<std::int32_t>::min)()); }
+    [[nodiscard]] static constexpr Fixed highest() { return from_raw((std::numeric_limits<std::int32_t>::max)()); }
 
     [[nodiscard]] constexpr std::int32_t raw() const { return raw_; }
     [[nodiscard]] constexpr std::int32_t floor() const { return raw_ >> fraction_bits; }
@@ -142,7 +142,7 @@ std::ostream& operator<<(std::ostream& out, Fixed value);
     const bool negative = text.starts_with('-');
     if (negative || text.starts_with('+')) text.remove_prefix(1);
     const auto whole = text.substr(0, text.find('.'));
-    const auto fraction = text.substr(std::min(whole.size() + 1, text.size()));
+    const auto fraction = text.substr((std::min)(whole.size() + 1, text.size()));
     const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
     if (whole.empty() && fraction.empty()) return std::nullopt;
     if (!std::ranges::all_of(whole, is_digit) || !std::ranges::all_of(fraction, is_digit)) return std::nullopt;

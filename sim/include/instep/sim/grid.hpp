@@ -57,8 +57,8 @@ struct Bounds {
     }
 
     [[nodiscard]] constexpr Bounds joined_with(const Bounds& other) const {
-        return {std::min(left, other.left), std::min(top, other.top), std::max(right, other.right),
-                std::max(bottom, other.bottom)};
+        return {(std::min)(left, other.left), (std::min)(top, other.top), (std::max)(right, other.right),
+                (std::max)(bottom, other.bottom)};
     }
 
     [[nodiscard]] constexpr std::int32_t width() const { return right - left; }

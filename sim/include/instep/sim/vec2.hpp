@@ -62,7 +62,7 @@ std::ostream& operator<<(std::ostream& out, Vec2 v);
 
 /// The nearest point of the box with corners `low` and `high`.
 [[nodiscard]] constexpr Vec2 clamp(Vec2 v, Vec2 low, Vec2 high) {
-    return {std::min(std::max(v.x, low.x), high.x), std::min(std::max(v.y, low.y), high.y)};
+    return {(std::min)((std::max)(v.x, low.x), high.x), (std::min)((std::max)(v.y, low.y), high.y)};
 }
 
 /// Correctly rounded; saturates.

@@ -23,8 +23,8 @@ public:
     }
 
     [[nodiscard]] static constexpr Wide product(Fixed a, Fixed b) { return from_raw(std::int64_t{a.raw()} * b.raw()); }
-    [[nodiscard]] static constexpr Wide lowest() { return from_raw(std::numeric_limits<std::int64_t>::min()); }
-    [[nodiscard]] static constexpr Wide highest() { return from_raw(std::numeric_limits<std::int64_t>::max()); }
+    [[nodiscard]] static constexpr Wide lowest() { return from_raw((std::numeric_limits<std::int64_t>::min)()); }
+    [[nodiscard]] static constexpr Wide highest() { return from_raw((std::numeric_limits<std::int64_t>::max)()); }
 
     [[nodiscard]] constexpr std::int64_t raw() const { return raw_; }
 

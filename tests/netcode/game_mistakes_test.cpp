@@ -77,7 +77,10 @@ struct Trap : Tally {
     void step(Step<Input, Effect>& step) {
         if (step.tick() != 30) return;
         if (Why == Unloadable::enum_at_count) weapons[2] = Weapon::count;
-        if (Why == Unloadable::bad_comparator) jobs.insert({{5, 5}, {6, 6}, {7, 1}, {1, 7}, {3, 9}, {9, 3}});
+        if (Why == Unloadable::bad_comparator) {
+            // One at a time: given this comparator, the standard library's insert of a range loses nodes.
+            for (const auto& job : {std::pair{5, 5}, {6, 6}, {7, 1}, {1, 7}, {3, 9}}) jobs.insert(job);
+        }
         Branch* branch = &tree;
         for (int depth = 0; Why == Unloadable::deep_nesting && depth < 70; ++depth)
             branch = &branch->twigs.emplace_back();

@@ -31,18 +31,6 @@ TEST_CASE("control returns within a second of a server's pause, however long, an
     }
 }
 
-TEST_CASE("at a low tick rate, the presses sent before a pause was noticed count against the backlog") {
-    VirtualMatch<Tally> match{{.link = links::broadband, .bots = false, .match = {.tick_rate = 20}}};
-    match.run_for(3s);
-    match.freeze_server(10s);
-    for (int taps = 0; taps < 40; ++taps) {
-        static_cast<void>(match.submit(0, Tally::tap()));
-        match.run_for(250ms);
-    }
-    CHECK(match.submit(0, Tally::press(Key::w)));
-    CHECK(match.run_until([&] { return books_of(match, 0).ticks_walked > 0; }, 1s));
-}
-
 TEST_CASE("a pause does not use up the time for which a dropped player's seat is kept") {
     VirtualMatch<Tally> match;
     match.run_for(1s);

@@ -42,17 +42,6 @@ ByteView Outbox::take(Tick tick) {
     return last_;
 }
 
-std::size_t Outbox::ticks_for_sent() {
-    std::size_t ticks = 0;
-    for (std::size_t index = 0; index < sent_.size(); ++index) {
-        const ByteView input = sent_[index].input;
-        if (index > 0 && rules_.merge_inputs(merged_, input)) continue;
-        merged_.assign(input.begin(), input.end());
-        ++ticks;
-    }
-    return ticks;
-}
-
 std::size_t Outbox::confirm(std::uint64_t consumed) {
     const std::uint64_t news = consumed - std::min(consumed, sent_.consumed());
     if (news > sent_.size()) throw DecodeError{"a turn consumes more inputs than were sent"};

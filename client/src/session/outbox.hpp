@@ -26,8 +26,6 @@ public:
     /// Those that no confirmed turn has consumed.
     [[nodiscard]] InputQueue& sent() { return sent_; }
     [[nodiscard]] const InputQueue& sent() const { return sent_; }
-    /// How many ticks the server needs for `sent` if it is all late: it merges what it can.
-    [[nodiscard]] std::size_t ticks_for_sent();
     /// `consumed` is the server's total. Returns how many of `sent` that drops.
     std::size_t confirm(std::uint64_t consumed);
     /// Adopts the server's count at the start of a link. Returns the index in `sent` of the first that it lacks.
@@ -40,7 +38,6 @@ private:
     Ring<Bytes> waiting_;
     Bytes last_;
     Bytes guess_;
-    Bytes merged_;
     InputQueue sent_;
 };
 

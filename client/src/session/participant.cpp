@@ -17,10 +17,9 @@ constexpr int max_steps_at_once = 4;
 constexpr std::size_t max_seconds_unconfirmed = 2;
 constexpr std::size_t min_unconfirmed = 16;
 constexpr std::size_t max_waiting_inputs = 1024;
-/// While the link is down, the outbox fills until its inputs, sent and waiting, need this much of the match to play
-/// out, or this many ticks. More would keep the controls from answering when the match moves again.
-constexpr std::chrono::milliseconds max_backlog_while_down{800};
-constexpr Tick min_backlog_while_down = 8;
+/// While the link is down, the outbox takes half a second's worth of inputs, or this many. Each needs a tick of its
+/// own, so more would keep the controls from answering when the match moves again.
+constexpr int min_waiting_while_down = 8;
 /// Pulses stop once the server has been silent for this long, or they would reach it later as a flood.
 constexpr std::chrono::seconds max_unanswered_pulsing{3};
 
@@ -164,12 +163,8 @@ bool Participant::has_room_for_input() const {
 }
 
 bool Participant::queue_input(ByteView input) {
-    if (has_room_for_input()) return outbox_.submit(input, max_waiting_inputs);
-    const Tick allowed =
-        std::max(due_tick(MatchTime{max_backlog_while_down}, welcome_->tick_rate), min_backlog_while_down);
-    const Tick spare = allowed - static_cast<Tick>(outbox_.ticks_for_sent());
-    // With one always let in, later changes to the keys that are held have something to merge into.
-    return outbox_.submit(input, static_cast<std::size_t>(std::max<Tick>(spare, 1)));
+    const auto while_down = static_cast<std::size_t>(std::max(welcome_->tick_rate / 2, min_waiting_while_down));
+    return outbox_.submit(input, has_room_for_input() ? max_waiting_inputs : while_down);
 }
 
 void Participant::send_what_is_due(LocalTime now) {

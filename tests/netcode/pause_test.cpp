@@ -31,6 +31,27 @@ TEST_CASE("control returns within a second of a server's pause, however long, an
     }
 }
 
+TEST_CASE("however fast a player taps during a pause, the controls answer within a second of its end") {
+    const int tick_rate = GENERATE(10, 20, 60, 144);
+    const Duration gap = GENERATE(as<Duration>{}, 130ms, 250ms);
+    const Duration pause = GENERATE(as<Duration>{}, 2s, 10s, 25s);
+    INFO(tick_rate << " Hz, a tap every " << in_seconds(gap) << " s for " << in_seconds(pause) << " s");
+    VirtualMatch<Tally> match{{.link = links::broadband, .bots = false, .match = {.tick_rate = tick_rate}}};
+    match.run_for(3s);
+    match.freeze_server(pause);
+    int presses = 0;
+    const Duration end = match.now() + pause;
+    for (; match.now() < end; match.run_for(std::min(gap, end - match.now()))) {
+        presses += int{match.submit(0, Tally::tap())};
+    }
+
+    CHECK(match.submit(0, Tally::press(Key::w)));
+    CHECK(match.run_until([&] { return books_of(match, 0).ticks_walked > 0; }, 1s));
+    match.run_for(1s);
+    CHECK(presses >= 8);
+    CHECK(books_of(match, 0).shots == presses);
+}
+
 TEST_CASE("a pause does not use up the time for which a dropped player's seat is kept") {
     VirtualMatch<Tally> match;
     match.run_for(1s);

@@ -26,6 +26,23 @@ bool Outbox::submit(ByteView input, std::size_t max_waiting) {
     return true;
 }
 
+bool Outbox::is_repeat_beyond(ByteView input, Tick ticks) {
+    check(input);
+    // Inputs that are only too large to share a tick are not repeats, and nor are those of a game that never merges.
+    const auto is_repeat = [&](ByteView next) {
+        if (rules_.merge_inputs(merged_, next)) return false;
+        const bool repeats =
+            merged_.size() + next.size() <= max_input_bytes && rules_.merge_inputs(merged_, rules_.neutral_input());
+        merged_.assign(next.begin(), next.end());
+        return repeats;
+    };
+    merged_.assign(rules_.neutral_input().begin(), rules_.neutral_input().end());
+    Tick needed = 1;
+    for (std::size_t index = 0; index < sent_.size(); ++index) needed += Tick{is_repeat(sent_[index].input)};
+    for (std::size_t index = 0; index < waiting_.size(); ++index) needed += Tick{is_repeat(waiting_[index])};
+    return needed >= ticks && is_repeat(input);
+}
+
 void Outbox::hold(ByteView input) {
     check(input);
     last_ = guess_;

@@ -15,6 +15,9 @@ public:
 
     /// False if it does not merge and `max_waiting` are waiting. Throws `Error` for an input that is not valid.
     bool submit(ByteView input, std::size_t max_waiting);
+    /// Whether `input` repeats a press, or the like, and so would need a tick of its own after `ticks` others. The
+    /// server merges late inputs where the game lets it, and takes the rest one a tick.
+    [[nodiscard]] bool is_repeat_beyond(ByteView input, Tick ticks);
     /// Keeps only what lasts of an input, such as the keys that are down, for a match that is yet to start.
     void hold(ByteView input);
     [[nodiscard]] bool has_waiting() const { return !waiting_.empty(); }
@@ -38,6 +41,7 @@ private:
     Ring<Bytes> waiting_;
     Bytes last_;
     Bytes guess_;
+    Bytes merged_;
     InputQueue sent_;
 };
 

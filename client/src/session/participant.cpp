@@ -20,6 +20,10 @@ constexpr std::size_t max_waiting_inputs = 1024;
 /// While the link is down, the outbox takes half a second's worth of inputs, or this many. Each needs a tick of its
 /// own, so more would keep the controls from answering when the match moves again.
 constexpr int min_waiting_while_down = 8;
+/// After a second with no input confirmed, repeated presses are refused once they would take this long to play out, or
+/// this many ticks.
+constexpr std::chrono::milliseconds max_repeats_while_down{800};
+constexpr Tick min_repeats_while_down = 2;
 /// Pulses stop once the server has been silent for this long, or they would reach it later as a flood.
 constexpr std::chrono::seconds max_unanswered_pulsing{3};
 
@@ -163,7 +167,13 @@ bool Participant::has_room_for_input() const {
 }
 
 bool Participant::queue_input(ByteView input) {
-    const auto while_down = static_cast<std::size_t>(std::max(welcome_->tick_rate / 2, min_waiting_while_down));
+    const int tick_rate = welcome_->tick_rate;
+    if (std::ssize(outbox_.sent()) > tick_rate) {
+        const Tick max_repeats =
+            std::max(due_tick(MatchTime{max_repeats_while_down}, tick_rate), min_repeats_while_down);
+        if (outbox_.is_repeat_beyond(input, max_repeats)) return false;
+    }
+    const auto while_down = static_cast<std::size_t>(std::max(tick_rate / 2, min_waiting_while_down));
     return outbox_.submit(input, has_room_for_input() ? max_waiting_inputs : while_down);
 }
 

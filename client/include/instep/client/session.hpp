@@ -106,8 +106,8 @@ public:
 
     /// Gives the player's encoded input, as often as it likes: submissions within a tick are merged, and one that the
     /// game declines to merge waits for the next tick. Each reaches the match exactly once, unless the result is false:
-    /// the match is not running for this seat, or too many are waiting. That is 1,024, or half a second's worth while
-    /// the match is not moving. Throws `Error` for an input that is not valid.
+    /// the match is not running for this seat, or too many are waiting. That is 1,024, or less than a second's worth
+    /// while the match is not moving. Throws `Error` for an input that is not valid.
     bool submit(ByteView input);
     /// Sends what was submitted, gives up the seat and closes.
     void leave();

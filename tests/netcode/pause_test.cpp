@@ -52,6 +52,18 @@ TEST_CASE("however fast a player taps during a pause, the controls answer within
     CHECK(books_of(match, 0).shots == presses);
 }
 
+TEST_CASE("a connection that breaks before a paused server's system accepts it ends that attempt") {
+    VirtualMatch<Tally> match{{.clients = 1, .link = links::broadband}};
+    match.run_for(1s);
+    match.freeze_server(3s);
+    const std::size_t newcomer = match.add_client({});
+    match.run_for(1ms);
+    match.reset_connection(newcomer);
+    match.run_for(5s);
+    CHECK(match.client(newcomer).status() == Status::disconnected);
+    CHECK(is_live(match, 0));
+}
+
 TEST_CASE("a pause does not use up the time for which a dropped player's seat is kept") {
     VirtualMatch<Tally> match;
     match.run_for(1s);

@@ -87,7 +87,7 @@ void Wire::deliver(Pipe& pipe) {
             push(down_, Kind::open);
         }
         if (ready > scheduler_.now()) {
-            pipe.alarm.set(is_accepted_ ? ready : packet.arrival);
+            pipe.alarm.set(packet.kind == Kind::open && !is_accepted_ ? packet.arrival : ready);
             break;
         }
         pipe.last_arrival = packet.arrival;

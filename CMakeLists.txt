@@ -8,18 +8,22 @@ option(INSTEP_WARNINGS_AS_ERRORS "Stop the build at a warning in Instep's own co
 
 include(GNUInstallDirs)
 include(scripts/cmake/dependencies.cmake)
-include(scripts/cmake/targets.cmake)
 
 if(PROJECT_IS_TOP_LEVEL)
     include(scripts/cmake/accelerators.cmake)
     set(CMAKE_RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/bin>) # No folder per configuration.
 endif()
+include(scripts/cmake/targets.cmake)
 
 add_subdirectory(sim)
 add_subdirectory(common)
 add_subdirectory(server)
 add_subdirectory(client)
 add_subdirectory(desync)
+
+if(INSTEP_BUILD_PROGRAMS)
+    add_subdirectory(arena)
+endif()
 
 if(INSTEP_BUILD_TESTS)
     enable_testing()

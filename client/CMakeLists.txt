@@ -1,11 +1,10 @@
-instep_library(client PUBLIC instep::common)
+instep_library(session FOLDERS src/session PUBLIC instep::protocol INTERNALS sim common)
+instep_forbid_io(instep_session)
+
+instep_library(client FOLDERS src/connect src/keys PUBLIC instep::session instep::common INTERNALS sim common)
+
 add_subdirectory(offline)
 add_subdirectory(window)
-
 if(TARGET instep::window)
     add_subdirectory(app)
-    if(INSTEP_BUILD_PROGRAMS)
-        add_subdirectory(arena)
-        instep_program(instep-client SOURCES main.cpp LINK instep::app instep::arena_view)
-    endif()
 endif()

@@ -13,4 +13,4 @@ for preset in release mingw; do
 done
 
 cd tests/e2e
-INSTEP_WINDOWS_BIN=../../build/mingw/bin PYTHONPATH=. exec python3 -B -m unittest discover --verbose ../packages
+INSTEP_WINDOWS_BIN=../../build/mingw/bin PYTHONPATH=. exec python3 -B -m unittest discover --verbose packages

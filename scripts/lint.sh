@@ -22,19 +22,19 @@ matching() {
 tidy() {
     local options=(-Wno-error -Wno-unknown-warning-option -fno-caret-diagnostics "${@:3}")
     [[ -n $1 ]] || return 0
-    cmake --preset "$2" -B "build/lint/$2" -DINSTEP_UNITY_BUILD=OFF --log-level=WARNING >/dev/null &&
-        xargs -n 1 -P "${JOBS:-$(nproc)}" clang-tidy-16 -p "build/lint/$2" --quiet "${options[@]/#/--extra-arg=}" <<<"$1"
+    cmake --preset "$2" -B "build/lint/$2" -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON --log-level=WARNING >/dev/null &&
+        xargs -n 1 -P "${JOBS:-$(nproc)}" clang-tidy-19 -p "build/lint/$2" --quiet "${options[@]/#/--extra-arg=}" <<<"$1"
 }
 
 every_library=()
-for folder in */include */*/include tests common/src; do every_library+=("-I$PWD/$folder"); done
+for folder in */include */*/include */src tests; do every_library+=("-I$PWD/$folder"); done
 mingw_headers=$(x86_64-w64-mingw32-g++-posix -print-file-name=include/c++)
 as_mingw=(-nostdinc++ "-isystem$mingw_headers" "-isystem$mingw_headers/x86_64-w64-mingw32")
 windows_only='/win32/|/win32_system\.cpp$|_windows\.cpp$'
 
 failed=0
-matching '\.(cpp|hpp)$' | xargs -r clang-format-16 "${format[@]}" || failed=1
-matching '\.(cpp|hpp)$' | { grep -v '^tests/broken/' || true; } | xargs -r scripts/lint_draws.py || failed=1
+matching '\.(cpp|hpp)$' | xargs -r clang-format-19 "${format[@]}" || failed=1
+matching '\.(cpp|hpp)$' | { grep -v '^tests/desync/broken/' || true; } | xargs -r scripts/lint_draws.py || failed=1
 matching '\.sh$|^scripts/setup$|^\.ci/run$' | xargs -r shellcheck -x || failed=1
 matching '\.py$' | { grep -v '/test_' || true; } | MYPYPATH=tests/e2e xargs -r mypy --strict --no-error-summary || failed=1
 tidy "$(matching '\.cpp$' | grep -vE "$windows_only")" dev "${every_library[@]}" || failed=1

@@ -3,7 +3,7 @@
 # Shows that tests/replays gives the same hash on every tick, and the maths the same digest, on each platform or
 # just on those named:
 #   unoptimised  fast-math  clang  mingw  aarch64  s390x  i686
-# With none named, it also shows that the games in tests/broken whose faults need a second platform are caught.
+# With none named, it also shows that the games in tests/desync/broken whose faults need a second platform are caught.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 scripts/setup build window windows matrix
@@ -19,7 +19,7 @@ describe() {
     case $1 in
         unoptimised) compiler=g++ flags=-O0 ;;
         fast-math) compiler=g++ flags='-O3 -march=native -ffast-math' ;;
-        clang) compiler=clang++-16 flags='-O2 -stdlib=libc++' ;;
+        clang) compiler=clang++-19 flags='-O2 -stdlib=libc++' ;;
         mingw) compiler=x86_64-w64-mingw32-g++-posix system=Windows launcher=wine ;;
         aarch64) compiler=aarch64-linux-gnu-g++ launcher=qemu-aarch64 ;;
         s390x) compiler=s390x-linux-gnu-g++ launcher=qemu-s390x ;;
@@ -36,7 +36,7 @@ build() {
     describe "$1"
     local folder=build/matrix/$1
     echo "Building $2 for $1"
-    cmake -S scripts/matrix -B "$folder" -G Ninja --log-level=WARNING -DCMAKE_SYSTEM_NAME="$system" \
+    cmake -S tests/matrix -B "$folder" -G Ninja --log-level=WARNING -DCMAKE_SYSTEM_NAME="$system" \
         -DCMAKE_CXX_COMPILER="$compiler" -DCMAKE_CXX_FLAGS="$flags" -DBUILD_NAME="$1, $compiler $flags" >/dev/null
     cmake --build "$folder" --parallel "$jobs" --target "$2" -- --quiet
     command="$launcher $folder/$2"

@@ -14,7 +14,10 @@ ctest --test-dir build/sanitize --output-on-failure --tests-regex e2e_server_fau
 
 cmake --preset threads --log-level=WARNING
 cmake --build build/threads --parallel "$(nproc)" --target host_tests connect_tests
-# ThreadSanitizer before GCC 14 cannot start where a newer kernel randomises addresses widely.
+# ThreadSanitizer before GCC 14 cannot start where a newer kernel randomises addresses widely. Docker's default seccomp
+# profile forbids turning that off, and the tests then run as they are.
+launcher=(setarch --addr-no-randomize)
+"${launcher[@]}" true 2>/dev/null || launcher=()
 for tests in host connect; do
-    TSAN_OPTIONS=halt_on_error=1 setarch --addr-no-randomize build/threads/bin/${tests}_tests
+    TSAN_OPTIONS=halt_on_error=1 "${launcher[@]}" build/threads/bin/${tests}_tests
 done

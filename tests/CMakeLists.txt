@@ -14,4 +14,71 @@ if(NOT MSVC)
     target_compile_options(instep_test_main PRIVATE -O0)
 endif()
 
-instep_add_subfolders()
+# Tests are optimised less than the libraries, to compile sooner.
+set(optimise_less $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${MSVC}>>>:-O1>)
+instep_precompile(instep_test_headers support/catch.hpp)
+target_link_libraries(instep_test_headers PRIVATE instep_test_main)
+target_compile_options(instep_test_headers PRIVATE ${optimise_less})
+
+# instep_test(<name> <folder> <library>...)
+# Makes the Catch2 program <name>_tests from a folder's sources, and the CTest test <name>.
+function(instep_test name folder)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    instep_program(${name}_tests SOURCES ${sources} LINK instep_test_main ${ARGN})
+    instep_use_internals(${name}_tests sim common server client desync)
+    instep_use_precompiled(${name}_tests instep_test_headers)
+    target_compile_options(${name}_tests PRIVATE ${optimise_less})
+    add_test(NAME ${name} COMMAND ${name}_tests ${INSTEP_TEST_FILTER} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(${name} PROPERTIES LABELS unit)
+endfunction()
+
+instep_test(maths      sim/maths         instep::sim)
+instep_test(state      sim/state         instep::common)
+instep_test(world      sim/world         instep::sim)
+instep_test(protocol   common/protocol   instep::protocol)
+instep_test(replay     common/replay     instep::common)
+instep_test(net        common/net        instep::common)
+instep_test(os         common/os         instep::common)
+instep_test(match      server/match      instep::desync)
+instep_test(lobby      server/lobby      instep::server)
+instep_test(host       server/host       instep::desync instep::offline)
+instep_test(session    client/session    instep::desync)
+instep_test(allocation client/allocation instep::desync)
+instep_test(keys       client/keys       instep::client)
+instep_test(connect    client/connect    instep::offline)
+instep_test(check      desync/check      instep::desync)
+instep_test(broken     desync/broken     instep::desync)
+instep_test(netcode    desync/netcode    instep::desync instep::arena)
+instep_test(arena      arena/rules       instep::desync instep::arena)
+
+if(TARGET instep::window)
+    instep_test(window     client/window instep::window)
+    instep_test(arena_view arena/view    instep::arena_view)
+    target_include_directories(window_tests PRIVATE ${PROJECT_SOURCE_DIR}/client/window/src
+        ${PROJECT_SOURCE_DIR}/client/window)
+    target_include_directories(window_tests SYSTEM PRIVATE $<TARGET_PROPERTY:instep_window,SDL_HEADERS>)
+endif()
+
+# instep_symbol_test(<name> <pattern> <library>...)
+# Fails if one of the libraries uses a symbol that matches.
+function(instep_symbol_test name pattern)
+    list(TRANSFORM ARGN REPLACE "(.+)" "$<TARGET_FILE:\\1>")
+    add_test(NAME ${name} COMMAND ${CMAKE_NM} ${ARGN})
+    set_tests_properties(${name} PROPERTIES LABELS unit FAIL_REGULAR_EXPRESSION "${pattern}")
+endfunction()
+
+if(CMAKE_NM)
+    # The C library's maths differs between platforms, so the simulation must not call it.
+    instep_symbol_test(no_libm
+        " U _?(sqrt|cbrt|hypot|a?sinh?|a?cosh?|a?tan[h2]?|sincos|exp2?|log2?|log10|pow|fmod|l?l?round)[fl]?\n"
+        instep_sim instep_arena)
+    # A browser has no threads or sockets. The last check shows that the pattern finds them where they are used.
+    set(io_symbols "4asio|St6thread|__future_base| U _?(pthread_create|pthread_cond_|socket\n)")
+    instep_symbol_test(no_io "${io_symbols}" instep_sim instep_protocol instep_session)
+    instep_symbol_test(io_in_common "${io_symbols}" instep_common)
+    set_tests_properties(io_in_common PROPERTIES WILL_FAIL ON)
+endif()
+
+add_subdirectory(bench)
+add_subdirectory(e2e)
+add_subdirectory(fuzz)

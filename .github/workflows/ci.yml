@@ -11,7 +11,9 @@ permissions:
 jobs:
   linux:
     runs-on: ubuntu-latest
-    container: debian:12
+    container:
+      image: debian:12
+      options: --security-opt seccomp=unconfined # So that ThreadSanitizer can turn off address randomisation.
     timeout-minutes: 90
     steps:
       - name: Install git, so that the checkout is a repository

@@ -1,1 +1,1 @@
-instep_library(app PUBLIC instep::window PRIVATE instep::offline USES cli11 fmt json)
+instep_library(app FOLDERS src PUBLIC instep::window PRIVATE instep::offline INTERNALS sim common USES cli11 fmt json)

@@ -1,1 +1,1 @@
-instep_library(offline PUBLIC instep::client instep::server)
+instep_library(offline FOLDERS src PUBLIC instep::client instep::server)

@@ -1,4 +1,4 @@
-# What find_package(instep) loads. It gives instep::sim, common, server, client, offline, desync and window.
+# What find_package(instep) loads. It gives instep::sim, common, server, client, offline, app, desync and window.
 
 include(CMakeFindDependencyMacro)
 find_dependency(Threads)

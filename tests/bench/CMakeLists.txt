@@ -2,7 +2,13 @@
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CROSSCOMPILING)
     file(GLOB sources CONFIGURE_DEPENDS *.cpp)
     instep_program(instep-bench SOURCES ${sources} LINK instep::arena instep::desync box2d enet libfixmath USES asio)
-    target_include_directories(instep-bench PRIVATE .. ${PROJECT_SOURCE_DIR}/common/src ${PROJECT_SOURCE_DIR}/server/src)
-    # Compiled apart, so that one suite cannot change what is inlined in another.
-    set_target_properties(instep-bench PROPERTIES EXCLUDE_FROM_ALL ON UNITY_BUILD OFF)
+    target_include_directories(instep-bench PRIVATE ..)
+    instep_use_internals(instep-bench sim common server client desync)
+    set_target_properties(instep-bench PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
+
+if(WIN32 AND TARGET instep::window)
+    instep_program(frame_bench SOURCES frames/main_windows.cpp LINK instep::window)
+    instep_use_internals(frame_bench common client/window)
+    target_include_directories(frame_bench PRIVATE ${PROJECT_SOURCE_DIR}/client/window)
 endif()

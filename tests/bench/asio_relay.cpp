@@ -7,9 +7,9 @@
 #include <asio/ip/tcp.hpp>
 #include <asio/steady_timer.hpp>
 
-#include "io/receiver.hpp"
+#include "host/stagger.hpp"
+#include "net/receiver.hpp"
 #include "relay.hpp"
-#include "stagger.hpp"
 
 namespace instep::bench {
 namespace {

@@ -3,12 +3,12 @@
 #include <utility>
 #include <vector>
 
-#include <instep/client/clock_estimate.hpp>
-#include <instep/client/lead_control.hpp>
-
 #include "bench.hpp"
 #include "clock_baselines.hpp"
+#include "session/clock_estimate.hpp"
+#include "session/lead_control.hpp"
 #include "support/clock_trial.hpp"
+#include "virtual/link_delay.hpp"
 
 namespace instep {
 namespace {

@@ -195,8 +195,7 @@ void time_corner(std::size_t count, const std::string& name) {
     World<Groups<Beacon>, Collide<Beacon, Beacon>> world;
     for (std::size_t index = 0; index < count; ++index) world.spawn(Beacon{Ball::random(field, index)});
     world.spawn(Beacon{{.position{-30'000 * 1_fx, -30'000 * 1_fx}, .scale{2000_fx, 2000_fx}}});
-    const auto [with_giant, without] = bench::time_each(
-        1, [&] { world.update(field); }, [&] { alone.tick(); });
+    const auto [with_giant, without] = bench::time_each(1, [&] { world.update(field); }, [&] { alone.tick(); });
     bench::report({name + " in a corner, and a far giant", with_giant, "without the giant", without});
 }
 

@@ -3,10 +3,11 @@
 #include <instep/arena/arena.hpp>
 #include <instep/common/replay_player.hpp>
 #include <instep/common/value_json.hpp>
-#include <instep/desync/compare.hpp>
-#include <instep/desync/verify.hpp>
+#include <instep/desync/detail/verify.hpp>
 
 #include "bench.hpp"
+#include "check/compare.hpp"
+#include "check/inputs.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace instep {

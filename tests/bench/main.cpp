@@ -7,9 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include <instep/common/clock.hpp>
-
 #include "bench.hpp"
+#include "os/clock.hpp"
 
 namespace instep::bench {
 namespace {

@@ -5,9 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <instep/common/clock.hpp>
-
 #include "bench.hpp"
+#include "os/clock.hpp"
 
 // Servers that send each client one message a tick, which the client answers. Each runs on the calling thread, with its
 // clients on another, and gives its own thread's CPU time for one client for one tick, in nanoseconds.

@@ -41,7 +41,7 @@ void play_by_mouse(const LinkProfile& link) {
     }
 
     const SessionStats after = match.client(0).stats();
-    const auto rate_of = [&](std::uint64_t SessionStats::*count) {
+    const auto rate_of = [&](std::uint64_t SessionStats::* count) {
         return std::to_string((after.*count - before.*count) / static_cast<std::uint64_t>(seconds));
     };
     const std::string work = "Prediction per frame, eight mice on " + std::string{link.name} + " (each second " +

@@ -4,11 +4,11 @@
 #include <future>
 #include <vector>
 
-#include <instep/common/program.hpp>
-#include <instep/desync/load.hpp>
 #include <instep/server/server.hpp>
 #include <instep/sim/game_rules.hpp>
 
+#include "load/load.hpp"
+#include "os/program.hpp"
 #include "relay.hpp"
 #include "support/hooked_game.hpp"
 

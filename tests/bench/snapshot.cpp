@@ -8,8 +8,8 @@
 #include <cereal/types/string.hpp>
 #include <cereal/types/vector.hpp>
 
-#include <instep/sim/decode.hpp>
-#include <instep/sim/encode.hpp>
+#include <instep/sim/detail/decode.hpp>
+#include <instep/sim/detail/encode.hpp>
 #include <instep/sim/rng.hpp>
 
 #include "bench.hpp"

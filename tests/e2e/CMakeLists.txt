@@ -13,3 +13,5 @@ foreach(script IN LISTS scripts)
     set_tests_properties(${name} PROPERTIES LABELS e2e TIMEOUT 600 WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
         ENVIRONMENT INSTEP_BIN=${PROJECT_BINARY_DIR}/bin)
 endforeach()
+
+add_subdirectory(docs)

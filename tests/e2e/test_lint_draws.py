@@ -39,5 +39,5 @@ class LintDraws(unittest.TestCase):
                 self.assertEqual(faulty_lines(f"void f(Rng& rng) {{\n    {statement}\n}}\n"), [])
 
     def test_the_planted_fault_is_found(self):
-        source = (ROOT / "tests/broken/games/platform_faults.hpp").read_text()
+        source = (ROOT / "tests/desync/broken/games/platform_faults.hpp").read_text()
         self.assertEqual(len(faulty_lines(source.replace("NOLINT", ""))), 1)

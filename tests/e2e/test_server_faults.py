@@ -75,6 +75,15 @@ class WhileAMatchRuns(EndToEnd):
         self.end_match()
         self.assertEqual(self.count_in_log("too many connections"), 1)
 
+    def test_a_refusal_at_the_limit_is_not_followed_by_a_reset(self):
+        server = self.server("--max-per-address", 1)
+        connect(self, server.port)
+        refused = connect(self, server.port, b"an unread hello")
+        self.assertIn(b"too many connections", read_to_end(refused))
+        for _ in range(2):  # After a reset, the second would fail.
+            refused.sendall(b"more")
+            time.sleep(0.05)
+
     def test_a_match_past_the_limit_is_refused(self):
         self.start_match("--max-matches", 1)
         self.assertIn("too many matches", self.expect_exit(self.bot(self.host, "--match", "second"), 2).stderr)

@@ -6,7 +6,7 @@
 
 #include <instep/client/session.hpp>
 #include <instep/server/lobby.hpp>
-#include <instep/sim/byte_io.hpp>
+#include <instep/sim/detail/byte_io.hpp>
 #include <instep/sim/game_rules.hpp>
 
 #include "fuzzer.hpp"

@@ -6,7 +6,7 @@
 #include <fstream>
 #include <vector>
 
-#include <instep/common/text.hpp>
+#include "protocol/text.hpp"
 
 // Each fuzzer defines `seeds` and `consume`.
 

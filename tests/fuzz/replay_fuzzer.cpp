@@ -1,14 +1,14 @@
 // Replays and reports. Checksums and zlib would turn away nearly every mutation, so an input is normally a list of
 // plain blocks, which are sealed here. One that starts with a replay's signature is taken as the file itself.
 
-#include <instep/common/replay_reader.hpp>
-#include <instep/common/replay_writer.hpp>
 #include <instep/common/value_json.hpp>
-#include <instep/sim/byte_io.hpp>
+#include <instep/sim/detail/byte_io.hpp>
 #include <instep/sim/game_rules.hpp>
 
-#include "block_file.hpp"
 #include "fuzzer.hpp"
+#include "replay/block_file.hpp"
+#include "replay/replay_reader.hpp"
+#include "replay/replay_writer.hpp"
 #include "support/race.hpp"
 #include "support/scratch_folder.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include <instep/common/value_json.hpp>
-#include <instep/sim/state_diff.hpp>
+#include <instep/sim/detail/state_diff.hpp>
 
 #include "fuzzer.hpp"
 #include "support/arena_match.hpp"

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include <instep/common/time.hpp>
-#include <instep/desync/link_profile.hpp>
 #include <instep/sim/rng.hpp>
+#include "virtual/link_delay.hpp"
 
 namespace instep::test {
 

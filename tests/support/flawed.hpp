@@ -6,7 +6,7 @@
 
 #include <instep/sim/game_rules.hpp>
 
-#include "support/tally.hpp"
+#include "tally.hpp"
 
 namespace instep::test {
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include <instep/common/text.hpp>
+#include "protocol/text.hpp"
 
 namespace instep::test {
 

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include <instep/sim/collider.hpp>
+#include <instep/sim/detail/encode.hpp>
 #include <instep/sim/easing.hpp>
-#include <instep/sim/encode.hpp>
 #include <instep/sim/rng.hpp>
 #include <instep/sim/sqrt.hpp>
 #include <instep/sim/trig.hpp>

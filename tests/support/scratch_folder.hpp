@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <system_error>
 
-#include <instep/common/crypto.hpp>
-#include <instep/common/text.hpp>
+#include "protocol/crypto.hpp"
+#include "protocol/text.hpp"
 
 namespace instep::test {
 

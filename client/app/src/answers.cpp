@@ -4,9 +4,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include <instep/client/seat_file.hpp>
-#include <instep/common/fields.hpp>
-#include <instep/common/text.hpp>
+#include <instep/client/connect.hpp>
+#include <instep/common/log.hpp>
+
+#include "protocol/text.hpp"
 
 namespace instep {
 

@@ -3,13 +3,15 @@
 #include <chrono>
 #include <optional>
 
-#include <instep/common/clock.hpp>
-#include <instep/common/event_loop.hpp>
 #include <instep/sim/error.hpp>
 
-#include "desktop.hpp"
-#include "party.hpp"
+#include "client_group.hpp"
+#include "net/event_loop.hpp"
+#include "net/stop_signals.hpp"
+#include "os/clock.hpp"
+#include "os/system.hpp"
 #include "playback.hpp"
+#include "screen_context.hpp"
 
 namespace instep {
 namespace {
@@ -21,15 +23,15 @@ ClientReport play_headless(const std::shared_ptr<const Rules>& rules, const Clie
     EventLoop loop;
     const Strand strand{loop};
     const StopSignals signals{strand, [&](bool /*urgent*/) { loop.stop(); }};
-    Party party{rules, command, reporter};
+    ClientGroup clients{rules, command, reporter};
     std::optional<Timer> look;
     look.emplace(strand, [&] {
-        if (party.client().wait_for(Duration{})) loop.stop();
+        if (clients.client().wait_for(Duration{})) loop.stop();
         look->set(local_now() + look_interval);
     });
     look->set(local_now());
     loop.run();
-    return party.client().leave();
+    return clients.client().leave();
 }
 
 Window open_window(const WindowOptions& options) {
@@ -43,10 +45,11 @@ Window open_window(const WindowOptions& options) {
 }  // namespace
 
 int run_client(int argc, char** argv, const std::shared_ptr<const Rules>& rules, const WindowOptions& window,
-               const std::function<std::unique_ptr<Presenter>()>& make_presenter) {
+               const std::function<std::unique_ptr<Presenter>()>& make_presenter, const LogSink& log) {
+    use_parent_console();
     ClientCommand command;
     const auto run = [&] {
-        Reporter reporter{rules, command.json};
+        Reporter reporter{rules, command.json, log};
         if (command.headless) return reporter.exit_status(play_headless(rules, command, reporter));
 
         // A file that cannot be played is refused before a window opens.
@@ -54,16 +57,15 @@ int run_client(int argc, char** argv, const std::shared_ptr<const Rules>& rules,
         if (!command.replay.empty()) playback.emplace(*rules, command.replay);
         WindowOptions options = window;
         options.frame_rate = command.frame_rate.value_or(options.frame_rate);
-        Desktop desktop{rules, reporter, make_presenter(), open_window(options)};
+        ScreenContext context{rules, reporter, make_presenter(), open_window(options)};
         if (argc == 1) close_own_console();
 
-        if (!playback) return reporter.exit_status(play_in_window(desktop, command));
-        watch_replay(desktop, *playback);
+        if (!playback) return reporter.exit_status(play_in_window(context, command));
+        watch_replay(context, *playback);
         return playback->mismatch() ? reporter.report_mismatch(*playback->mismatch()) : exit_in_sync;
     };
     const std::string description = "Plays " + window.title + ". With no options, its window asks where.";
-    return run_program(
-        argc, argv, description, [&](CLI::App& app) { declare_client_options(app, command); }, run);
+    return run_program(argc, argv, description, [&](CLI::App& app) { declare_client_options(app, command); }, run);
 }
 
 }  // namespace instep

@@ -4,11 +4,12 @@
 
 #include <CLI/CLI.hpp>
 
-#include <instep/common/address.hpp>
-#include <instep/common/option_group.hpp>
-#include <instep/common/text.hpp>
+#include <instep/common/transport.hpp>
 #include <instep/sim/error.hpp>
 #include <instep/window/window.hpp>
+
+#include "os/option_group.hpp"
+#include "protocol/text.hpp"
 
 namespace instep {
 namespace {

@@ -6,8 +6,9 @@
 #include <vector>
 
 #include <instep/client/connect.hpp>
-#include <instep/common/program.hpp>
-#include <instep/sim/settings.hpp>
+#include <instep/sim/detail/settings.hpp>
+
+#include "os/program.hpp"
 
 namespace instep {
 

@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include <instep/common/text.hpp>
-
 #include "formats.hpp"
+#include "protocol/text.hpp"
 #include "widgets.hpp"
 
 namespace instep {

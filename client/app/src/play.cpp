@@ -1,8 +1,8 @@
 #include <optional>
 
-#include "desktop.hpp"
+#include "client_group.hpp"
 #include "notice.hpp"
-#include "party.hpp"
+#include "screen_context.hpp"
 #include "start_dialog.hpp"
 
 namespace instep {
@@ -38,8 +38,8 @@ std::optional<Notice> notice_for(const AnyView& view, const ClientCommand& comma
 /// One match in the window, from connecting to the player's answer to its last notice.
 class MatchScreen {
 public:
-    MatchScreen(Desktop& desktop, const ClientCommand& command, AnyClient& client)
-        : desktop_{desktop}, window_{desktop.window}, command_{command}, client_{client} {}
+    MatchScreen(ScreenContext& context, const ClientCommand& command, AnyClient& client)
+        : context_{context}, window_{context.window}, command_{command}, client_{client} {}
 
     Next run() {
         while (window_.next_frame()) {
@@ -58,11 +58,11 @@ private:
         }
 
         if (view.has_state && view.tick > 0) {
-            desktop_.presenter->draw(window_.canvas(), view, window_.timing());
+            context_.presenter->draw(window_.canvas(), view, window_.timing());
         } else {
-            desktop_.presenter->draw_title(window_.canvas(), window_.timing());
+            context_.presenter->draw_title(window_.canvas(), window_.timing());
         }
-        desktop_.overlay.frame(window_, {view.tick, view.confirmed_tick, view.hash, view.round_trip});
+        context_.overlay.frame(window_, {view.tick, view.confirmed_tick, view.hash, view.round_trip});
 
         const std::optional<Notice> notice = notice_for(view, command_);
         if (!notice) return confirm_leaving();
@@ -77,7 +77,7 @@ private:
         // Keys that answer a question are not for the game.
         FrameKeys idle;
         idle.pointer = window_.keys().pointer;
-        desktop_.presenter->encode_input(is_leaving_ ? idle : window_.keys(), input_);
+        context_.presenter->encode_input(is_leaving_ ? idle : window_.keys(), input_);
         client_.submit_encoded(input_);
     }
 
@@ -94,7 +94,7 @@ private:
         return reply == Reply::accepted ? std::optional{Next::back} : std::nullopt;
     }
 
-    Desktop& desktop_;
+    ScreenContext& context_;
     Window& window_;
     const ClientCommand& command_;
     AnyClient& client_;
@@ -103,15 +103,15 @@ private:
 };
 
 /// Runs the start dialog and puts its answers in `command`. False if the window was closed instead.
-bool ask_where(Desktop& desktop, ClientCommand& command, Answers& answers,
+bool ask_where(ScreenContext& context, ClientCommand& command, Answers& answers,
                std::optional<std::string> password_request) {
     StartDialog dialog{answers, std::move(password_request)};
-    while (desktop.window.next_frame()) {
-        desktop.presenter->draw_title(desktop.window.canvas(), desktop.window.timing());
-        const std::optional<StartDialog::Choice> choice = dialog.frame(desktop.window);
+    while (context.window.next_frame()) {
+        context.presenter->draw_title(context.window.canvas(), context.window.timing());
+        const std::optional<StartDialog::Choice> choice = dialog.frame(context.window);
         if (!choice) continue;
 
-        remember_answers(answers_path(desktop.rules->info().identity.name), answers);
+        remember_answers(answers_path(context.rules->info().identity.name), answers);
         SessionOptions& session = command.connect.session;
         command.offline = choice == StartDialog::Choice::offline;
         command.connect.address = answers.address;
@@ -136,19 +136,19 @@ Answers first_answers(const Rules& rules, const ClientCommand& command) {
 
 }  // namespace
 
-ClientReport play_in_window(Desktop& desktop, ClientCommand command) {
-    Answers answers = first_answers(*desktop.rules, command);
+ClientReport play_in_window(ScreenContext& context, ClientCommand command) {
+    Answers answers = first_answers(*context.rules, command);
     ClientReport last;
     Next next = command.asks_where ? Next::back : Next::again;
     while (next != Next::quit && (next != Next::back || command.asks_where)) {
         if (next != Next::again) {
             const auto request = next == Next::password ? std::optional{last.message} : std::nullopt;
             if (request) answers.password.clear();
-            if (!ask_where(desktop, command, answers, request)) break;
+            if (!ask_where(context, command, answers, request)) break;
         }
-        Party party{desktop.rules, command, desktop.reporter};
-        next = MatchScreen{desktop, command, party.client()}.run();
-        last = party.client().leave();
+        ClientGroup clients{context.rules, command, context.reporter};
+        next = MatchScreen{context, command, clients.client()}.run();
+        last = clients.client().leave();
     }
     return last;
 }

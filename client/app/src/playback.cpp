@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <instep/sim/value_text.hpp>
+#include "state/value_text.hpp"
 
 namespace instep {
 namespace {

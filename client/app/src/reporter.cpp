@@ -1,10 +1,11 @@
 #include "reporter.hpp"
 
-#include <instep/common/clock.hpp>
-#include <instep/common/program.hpp>
-#include <instep/common/text.hpp>
 #include <instep/common/value_json.hpp>
 #include <instep/sim/error.hpp>
+
+#include "os/clock.hpp"
+#include "os/program.hpp"
+#include "protocol/text.hpp"
 
 namespace instep {
 namespace {

@@ -13,7 +13,8 @@ namespace instep {
 /// Tells of a client's matches: as events with `--json`, and in the log.
 class Reporter {
 public:
-    Reporter(std::shared_ptr<const Rules> rules, bool json) : rules_{std::move(rules)}, events_{json} {}
+    Reporter(std::shared_ptr<const Rules> rules, bool json, const LogSink& sink)
+        : rules_{std::move(rules)}, events_{json}, log_{sink ? Log{LogLevel::info, sink} : Log{}} {}
 
     /// For a client that joins `match`. The reporter must outlive that client.
     [[nodiscard]] ClientListener listener(const std::string& match);

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include <instep/common/address.hpp>
+#include <instep/common/transport.hpp>
 #include <instep/sim/error.hpp>
 
 namespace instep {

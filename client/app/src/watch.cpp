@@ -1,10 +1,9 @@
 #include <vector>
 
-#include <instep/common/text.hpp>
-
-#include "desktop.hpp"
 #include "playback.hpp"
+#include "protocol/text.hpp"
 #include "replay_bar.hpp"
+#include "screen_context.hpp"
 #include "widgets.hpp"
 
 namespace instep {
@@ -21,8 +20,8 @@ void draw_warning(Canvas& canvas, std::string_view text) {
 
 }  // namespace
 
-void watch_replay(Desktop& desktop, Playback& playback) {
-    Window& window = desktop.window;
+void watch_replay(ScreenContext& context, Playback& playback) {
+    Window& window = context.window;
     const ReplayPlayer& player = playback.player();
     ReplayBar bar;
     EffectId last_effect = 0;
@@ -40,13 +39,13 @@ void watch_replay(Desktop& desktop, Playback& playback) {
                               .blend = playback.blend().to_float(),
                               .confirmed_tick = player.tick(),
                               .hash = player.hash()};
-        desktop.presenter->draw(window.canvas(), {common, &playback.previous(), &player.simulation(), effects},
+        context.presenter->draw(window.canvas(), {common, &playback.previous(), &player.simulation(), effects},
                                 window.timing());
-        desktop.overlay.frame(window, {common.tick, common.tick, common.hash});
+        context.overlay.frame(window, {common.tick, common.tick, common.hash});
         if (const std::string warning = playback.warning(); !warning.empty()) draw_warning(window.canvas(), warning);
 
         if (bar.frame(window, playback) || has_ended) {
-            desktop.reporter.events().write("playback", {{"tick", player.tick()},
+            context.reporter.events().write("playback", {{"tick", player.tick()},
                                                          {"hash", hash_text(player.hash())},
                                                          {"paused", playback.is_paused()},
                                                          {"speed", playback.speed()}});

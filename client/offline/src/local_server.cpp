@@ -20,8 +20,10 @@ ServerOptions LocalServer::default_options() {
     return options;
 }
 
-LocalServer::LocalServer(const std::shared_ptr<const Rules>& rules, const ServerOptions& options)
-    : server_{rules, options, log_, events_},
+LocalServer::LocalServer(const std::shared_ptr<const Rules>& rules, const ServerOptions& options,
+                         const ServerHooks& hooks)
+    : log_{LogLevel::info, hooks.log},
+      server_{rules, options, log_, events_},
       address_{to_string(Address{reachable_host(options.listen.host), server_.port()})},
       running_{std::async(std::launch::async, [this] { return server_.run(); })} {}
 

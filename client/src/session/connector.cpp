@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include <instep/sim/error.hpp>
-#include <instep/sim/value_text.hpp>
+
+#include "protocol/messages.hpp"
+#include "state/value_text.hpp"
 
 namespace instep {
 namespace {

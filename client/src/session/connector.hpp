@@ -4,9 +4,8 @@
 #include <optional>
 #include <string>
 
-#include <instep/common/link.hpp>
-
 #include "dialer.hpp"
+#include "protocol/link.hpp"
 
 namespace instep {
 

@@ -2,9 +2,12 @@
 
 #include <utility>
 
-#include <instep/common/build.hpp>
-#include <instep/common/text.hpp>
 #include <instep/sim/error.hpp>
+
+#include "protocol/build.hpp"
+#include "protocol/crypto.hpp"
+#include "protocol/messages.hpp"
+#include "protocol/text.hpp"
 
 namespace instep {
 

@@ -5,7 +5,9 @@
 #include <variant>
 
 #include <instep/client/session.hpp>
-#include <instep/common/framing.hpp>
+
+#include "protocol/framing.hpp"
+#include "protocol/messages.hpp"
 
 namespace instep {
 

@@ -2,9 +2,9 @@
 
 #include <cstdint>
 
-#include <instep/common/input_queue.hpp>
-#include <instep/common/messages.hpp>
-#include <instep/common/ring.hpp>
+#include "protocol/input_queue.hpp"
+#include "protocol/messages.hpp"
+#include "protocol/ring.hpp"
 
 namespace instep {
 

@@ -93,7 +93,7 @@ void Predictor::show(AnyView& view) {
     view.tick = current_->tick();
     view.has_state = has_state_;
     view.corrected = std::exchange(corrected_, false);
-    const EffectLedger::News& news = effects_.take_news();
+    const EffectTracker::News& news = effects_.take_news();
     view.effects = news.effects;
     view.confirmed_effects = news.confirmed;
     view.cancelled_effects = news.cancelled;

@@ -5,10 +5,10 @@
 #include <optional>
 
 #include <instep/client/session.hpp>
-#include <instep/common/input_queue.hpp>
-#include <instep/common/ring.hpp>
 
-#include "effect_ledger.hpp"
+#include "effect_tracker.hpp"
+#include "protocol/input_queue.hpp"
+#include "protocol/ring.hpp"
 
 namespace instep {
 
@@ -71,7 +71,7 @@ private:
     bool corrected_ = false;
     bool has_state_ = false;
 
-    EffectLedger effects_;
+    EffectTracker effects_;
     SessionStats stats_;
 };
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "connector.hpp"
-#include "participant.hpp"
+#include "match_client.hpp"
 
 namespace instep {
 namespace {
@@ -29,9 +29,7 @@ std::string_view phrase_for(Status status) {
 class Session::Core {
 public:
     Core(const Rules& rules, const SessionOptions& options, SessionHost& host)
-        : connector{rules, options, host},
-          participant{rules, options, host},
-          may_open_second_lane_{options.second_lane} {}
+        : connector{rules, options, host}, client{rules, options, host}, may_open_second_lane_{options.second_lane} {}
 
     void receive(ConnectionId connection, ByteView bytes, LocalTime now) {
         attempt([&] {
@@ -40,22 +38,22 @@ public:
             auto refused = connector.receive(connection, bytes, now);
             Link* link = connector.link();
             if (refused || link == nullptr) return refused;
-            if (connector.link_number() != link_number) participant.attach(*link);
-            return participant.read(now, was_away);
+            if (connector.link_number() != link_number) client.attach(*link);
+            return client.read(now, was_away);
         });
     }
 
     void advance(LocalTime now) {
         attempt([&] {
-            const bool wants_second_lane = may_open_second_lane_ && participant.sees_stalls();
-            auto lost = connector.advance(wants_second_lane, participant.round_trip(), now);
-            return lost ? lost : participant.advance(now);
+            const bool wants_second_lane = may_open_second_lane_ && client.sees_stalls();
+            auto lost = connector.advance(wants_second_lane, client.round_trip(), now);
+            return lost ? lost : client.advance(now);
         });
         deadline_ = std::max(next_deadline(), now);
     }
 
     [[nodiscard]] LocalTime next_deadline() const {
-        return ending ? never : std::min(connector.next_deadline(), participant.next_deadline());
+        return ending ? never : std::min(connector.next_deadline(), client.next_deadline());
     }
 
     /// Runs `work` unless the session is over, and ends the session if `work` says so or throws.
@@ -72,12 +70,12 @@ public:
             ending = {Status::disconnected, "the game failed: an exception of an unknown type"};
         }
         if (!ending) return;
-        participant.detach();
+        client.detach();
         connector.close_all();
     }
 
     Connector connector;
-    Participant participant;
+    MatchClient client;
     std::optional<Ending> ending;
 
 private:
@@ -111,12 +109,12 @@ LocalTime Session::next_deadline() const {
 }
 
 bool Session::submit(ByteView input) {
-    return core_->participant.submit(input);
+    return core_->client.submit(input);
 }
 
 void Session::leave() {
     core_->attempt([&] {
-        core_->participant.say_bye();
+        core_->client.say_bye();
         return Ending{Status::finished, "left the match"};
     });
 }
@@ -127,13 +125,13 @@ AnyView Session::update(LocalTime now) {
     view.message = is_final(view.status) ? message() : phrase_for(view.status);
     view.end_cause = end_cause();
     if (result()) view.result = &*result();
-    core_->participant.show(view, now);
+    core_->client.show(view, now);
     return view;
 }
 
 Status Session::status() const {
     if (core_->ending) return core_->ending->status;
-    return core_->connector.is_lost() ? Status::reconnecting : core_->participant.status();
+    return core_->connector.is_lost() ? Status::reconnecting : core_->client.status();
 }
 
 std::string_view Session::message() const {
@@ -154,7 +152,7 @@ const std::optional<Bytes>& Session::result() const {
 }
 
 const std::optional<Welcome>& Session::welcome() const {
-    return core_->participant.welcome();
+    return core_->client.welcome();
 }
 
 const Secret& Session::secret() const {
@@ -164,20 +162,20 @@ const Secret& Session::secret() const {
 SessionStats Session::stats() const {
     SessionStats stats;
     core_->connector.add_to(stats);
-    core_->participant.add_to(stats);
+    core_->client.add_to(stats);
     return stats;
 }
 
 const AnySimulation* Session::confirmed() const {
-    return core_->participant.follower().simulation();
+    return core_->client.confirmed().simulation();
 }
 
 std::uint64_t Session::confirmed_hash() const {
-    return core_->participant.follower().hash();
+    return core_->client.confirmed().hash();
 }
 
 std::optional<MatchTime> Session::match_time(LocalTime now) {
-    return core_->participant.match_time(now);
+    return core_->client.match_time(now);
 }
 
 }  // namespace instep

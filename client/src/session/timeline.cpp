@@ -6,6 +6,8 @@
 
 #include <instep/sim/error.hpp>
 
+#include "protocol/messages.hpp"
+
 namespace instep {
 namespace {
 
@@ -21,8 +23,8 @@ Timeline::Timeline(const Welcome& welcome, bool paces_turns)
       has_seat_{welcome.seat.has_value()},
       paces_turns_{paces_turns},
       turn_delay_{due_time(welcome.delay_ticks, tick_rate_).time_since_epoch()},
-      input_beat_{tick_rate_},
-      playout_beat_{tick_rate_} {}
+      input_pacer_{tick_rate_},
+      playout_pacer_{tick_rate_} {}
 
 void Timeline::set_epoch(const Epoch& epoch) {
     if (epoch.server_ns / std::nano::den > max_match_seconds || epoch.skipped < 0 ||
@@ -34,12 +36,12 @@ void Timeline::set_epoch(const Epoch& epoch) {
 }
 
 std::optional<Tick> Timeline::take_input_tick(LocalTime now, bool will_send) {
-    if (!is_sending_inputs() || now < input_beat_.next_beat()) return std::nullopt;
+    if (!is_sending_inputs() || now < input_pacer_.next_due()) return std::nullopt;
     const ServerTime server_now = clock_.read(now);
-    const auto lateness = input_beat_.beat(to_match_time(server_now) + lead_.value().read(now), now);
+    const auto lateness = input_pacer_.advance(to_match_time(server_now) + lead_.value().read(now), now);
     if (!lateness || !will_send) return std::nullopt;
-    sent_.push() = {now, input_beat_.tick(), server_now - *lateness};
-    return input_beat_.tick();
+    sent_.push() = {now, input_pacer_.tick(), server_now - *lateness};
+    return input_pacer_.tick();
 }
 
 void Timeline::add_received(const ServerPulse& pulse, LocalTime now, bool is_excused) {
@@ -80,11 +82,11 @@ void Timeline::add_input_arrival(const Sent& input, ServerTime arrived) {
 
 std::optional<Tick> Timeline::playout_tick(LocalTime now) {
     if (!paces_turns_ || !is_running()) return std::nullopt;
-    if (now >= playout_beat_.next_beat()) {
+    if (now >= playout_pacer_.next_due()) {
         std::ignore =
-            playout_beat_.beat(to_match_time(clock_.read(now)) - turn_delay_ - playout_.value().read(now), now);
+            playout_pacer_.advance(to_match_time(clock_.read(now)) - turn_delay_ - playout_.value().read(now), now);
     }
-    return playout_beat_.tick() - skipped_;
+    return playout_pacer_.tick() - skipped_;
 }
 
 std::optional<MatchTime> Timeline::match_time(LocalTime now) {
@@ -94,7 +96,7 @@ std::optional<MatchTime> Timeline::match_time(LocalTime now) {
 
 LocalTime Timeline::next_deadline() const {
     if (!is_running()) return never;
-    return std::min(has_seat_ ? input_beat_.next_beat() : never, paces_turns_ ? playout_beat_.next_beat() : never);
+    return std::min(has_seat_ ? input_pacer_.next_due() : never, paces_turns_ ? playout_pacer_.next_due() : never);
 }
 
 void Timeline::add_to(SessionStats& stats) const {

@@ -2,14 +2,15 @@
 
 #include <optional>
 
-#include <instep/client/clock_estimate.hpp>
-#include <instep/client/lead_control.hpp>
 #include <instep/client/session.hpp>
-#include <instep/common/ring.hpp>
-#include <instep/common/tick_messages.hpp>
 
-#include "metronome.hpp"
+#include "clock_estimate.hpp"
+#include "lead_control.hpp"
+#include "protocol/messages.hpp"
+#include "protocol/ring.hpp"
+#include "protocol/tick_messages.hpp"
 #include "stall_detector.hpp"
+#include "tick_pacer.hpp"
 
 namespace instep {
 
@@ -17,12 +18,12 @@ namespace instep {
 /// without prediction, when each sealed turn should be shown.
 class Timeline {
 public:
-    /// `paces_turns` asks for the playout beat.
+    /// `paces_turns` asks for sealed turns to be played at an even pace.
     Timeline(const Welcome& welcome, bool paces_turns);
 
     /// Throws `DecodeError`.
     void set_epoch(const Epoch& epoch);
-    /// How many clock ticks the server has skipped. Both beats count clock ticks, so a skip does not disturb them.
+    /// How many clock ticks the server has skipped. Both pacers count clock ticks, so a skip does not disturb them.
     [[nodiscard]] Tick skipped() const { return skipped_; }
     [[nodiscard]] bool has_started() const { return epoch_.has_value(); }
     /// The streams started afresh, so no arrival will be reported for what was sent.
@@ -39,9 +40,9 @@ public:
     [[nodiscard]] std::optional<Tick> playout_tick(LocalTime now);
 
     [[nodiscard]] std::optional<MatchTime> match_time(LocalTime now);
-    [[nodiscard]] const Metronome& input_beat() const { return input_beat_; }
-    [[nodiscard]] const Metronome& playout_beat() const { return playout_beat_; }
-    /// Whether a beat is running for inputs, and so for the pulses that they are.
+    [[nodiscard]] const TickPacer& input_pacer() const { return input_pacer_; }
+    [[nodiscard]] const TickPacer& playout_pacer() const { return playout_pacer_; }
+    /// Whether an input goes out on every tick. Each also serves as a pulse.
     [[nodiscard]] bool is_sending_inputs() const { return has_seat_ && is_running(); }
     [[nodiscard]] LocalTime next_deadline() const;
     [[nodiscard]] Duration round_trip() const { return clock_.round_trip(); }
@@ -73,8 +74,8 @@ private:
     /// Made once the clock is ready, since they start from its round trip.
     std::optional<LeadControl> lead_;
     std::optional<LeadControl> playout_;
-    Metronome input_beat_;
-    Metronome playout_beat_;
+    TickPacer input_pacer_;
+    TickPacer playout_pacer_;
 
     Ring<Sent> sent_;
     ServerTime last_stamp_;

@@ -5,11 +5,13 @@
 #include <memory>
 #include <optional>
 
-#include <instep/common/job.hpp>
-#include <instep/common/link.hpp>
-#include <instep/common/tick_messages.hpp>
-#include <instep/common/transfer.hpp>
-#include <instep/sim/rules.hpp>
+#include <instep/sim/detail/rules.hpp>
+
+#include "protocol/job.hpp"
+#include "protocol/link.hpp"
+#include "protocol/messages.hpp"
+#include "protocol/tick_messages.hpp"
+#include "protocol/transfer.hpp"
 
 namespace instep {
 
@@ -33,14 +35,14 @@ public:
 
     void send_mismatch(Tick tick, const Bytes& snapshot, JobRunner& jobs) {
         link_.send(Mismatch{tick});
-        owed_.push_back(start_job(jobs, [copy = snapshot] { return pack_state(copy); }));
+        owed_.emplace_back(jobs, [copy = snapshot] { return pack_state(copy); });
     }
 
     void send_bye() { link_.send(Bye{}); }
 
     /// Adds as much of the states that are owed as fits.
     void upload(LocalTime now) {
-        if (!upload_ && !owed_.empty() && is_done(owed_.front())) {
+        if (!upload_ && !owed_.empty() && owed_.front().is_done()) {
             upload_.emplace(owed_.front().get());
             owed_.pop_front();
         }
@@ -59,7 +61,7 @@ private:
     Link& link_;
     ClientPulseCodec codec_;
     Bytes last_input_;
-    std::deque<std::shared_future<std::shared_ptr<const PackedState>>> owed_;
+    std::deque<JobResult<std::shared_ptr<const PackedState>>> owed_;
     std::optional<StateSender> upload_;
     TransferWindow window_{first_window};
 };

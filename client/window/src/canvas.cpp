@@ -6,9 +6,9 @@
 #include <instep/sim/error.hpp>
 
 #include "glyph_cache.hpp"
+#include "protocol/text.hpp"
 #include "shapes.hpp"
 #include "sprite_cache.hpp"
-#include "unicode.hpp"
 
 namespace instep {
 namespace {

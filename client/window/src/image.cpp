@@ -1,4 +1,4 @@
-#include <instep/window/image.hpp>
+#include <instep/window/canvas.hpp>
 
 #include <cstring>
 #include <limits>

@@ -4,11 +4,10 @@
 
 #include <fmt/format.h>
 
-#include <instep/common/clock.hpp>
-
 #include "backend.hpp"
 #include "frame_clock.hpp"
-#include "unicode.hpp"
+#include "os/clock.hpp"
+#include "typing.hpp"
 
 namespace instep {
 namespace {

@@ -1,12 +1,12 @@
-#include <instep/desync/load.hpp>
+#include "load.hpp"
 
 #include <algorithm>
 
-#include <instep/common/clock.hpp>
-#include <instep/common/program.hpp>
 #include <instep/sim/error.hpp>
 
 #include "load_client.hpp"
+#include "os/clock.hpp"
+#include "os/program.hpp"
 
 namespace instep {
 namespace {
@@ -19,9 +19,9 @@ constexpr Duration check_interval = 100ms;
 constexpr std::uint32_t departures_per_match = 32;
 
 /// Starts the clients, replaces them if asked to, and ends the run.
-class Crowd {
+class LoadClients {
 public:
-    Crowd(EventLoop& loop, const Rules& rules, const LoadOptions& options)
+    LoadClients(EventLoop& loop, const Rules& rules, const LoadOptions& options)
         : context_{rules, options, Strand{loop}}, options_{options}, rng_{options.seed} {
         arrivals_.set(local_now());
     }
@@ -107,10 +107,10 @@ LoadResult run_load(const Rules& rules, const LoadOptions& options) {
     EventLoop loop;
     LoadOptions fitted = options;
     fitted.per_match = std::min(options.per_match, rules.max_players());
-    Crowd crowd{loop, rules, fitted};
+    LoadClients clients{loop, rules, fitted};
     loop.finish();
     loop.run();
-    return crowd.result();
+    return clients.result();
 }
 
 }  // namespace instep

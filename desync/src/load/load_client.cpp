@@ -2,10 +2,13 @@
 
 #include <algorithm>
 
-#include <instep/common/build.hpp>
-#include <instep/common/clock.hpp>
-#include <instep/common/text.hpp>
 #include <instep/sim/error.hpp>
+
+#include "os/clock.hpp"
+#include "protocol/build.hpp"
+#include "protocol/crypto.hpp"
+#include "protocol/messages.hpp"
+#include "protocol/text.hpp"
 
 namespace instep {
 namespace {

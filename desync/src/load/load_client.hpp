@@ -5,12 +5,14 @@
 #include <vector>
 
 #include <instep/common/recording.hpp>
-#include <instep/common/tcp.hpp>
-#include <instep/common/tick_messages.hpp>
-#include <instep/common/transfer.hpp>
-#include <instep/desync/load.hpp>
-#include <instep/sim/bot.hpp>
 
+#include "load.hpp"
+#include "lockstep/bot.hpp"
+#include "net/tcp.hpp"
+#include "protocol/framing.hpp"
+#include "protocol/messages.hpp"
+#include "protocol/tick_messages.hpp"
+#include "protocol/transfer.hpp"
 #include "shared_match.hpp"
 
 namespace instep {

@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 
-#include <instep/sim/rules.hpp>
+#include <instep/sim/detail/rules.hpp>
 
 namespace instep {
 

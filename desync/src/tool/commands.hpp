@@ -4,13 +4,13 @@
 #include <string>
 #include <vector>
 
-#include <instep/common/replay.hpp>
-#include <instep/desync/game_under_test.hpp>
-#include <instep/desync/inputs.hpp>
-#include <instep/desync/load.hpp>
-#include <instep/sim/state_diff.hpp>
+#include <instep/desync/detail/game_under_test.hpp>
+#include <instep/sim/detail/state_diff.hpp>
 
+#include "check/inputs.hpp"
 #include "console.hpp"
+#include "load/load.hpp"
+#include "replay/replay.hpp"
 
 /// The tool's commands. Each returns its exit status, or throws `Error`.
 namespace instep::detail {

@@ -11,8 +11,9 @@
 #include <unistd.h>
 #endif
 
-#include <instep/common/text.hpp>
 #include <instep/sim/error.hpp>
+
+#include "protocol/text.hpp"
 
 namespace instep::detail {
 namespace {
@@ -48,16 +49,17 @@ Console::~Console() {
 }
 
 void Console::text(std::string_view lines) {
-    if (json_) return;
+    if (!json_) print(lines);
+}
+
+void Console::print(std::string_view lines) {
     erase_bar();
     print_line(stdout, lines);
 }
 
 void Console::event(std::string_view name, Fields fields) {
-    if (!json_) return;
-    erase_bar();
     fields.insert(fields.begin(), {"event", name});
-    print_line(stdout, json_object(fields));
+    if (json_) print(json_object(fields));
 }
 
 void Console::error(const std::string& message) {
@@ -82,7 +84,7 @@ void Console::report(const Verdict& verdict) {
                        {"hash", hash_text(verdict.hash)},
                        {"desyncs", verdict.divergence ? 1 : 0},
                        {"truncated", verdict.truncated},
-                       {"notes", json_strings(verdict.notes)}});
+                       {"notes", verdict.notes}});
 }
 
 void Console::progress(double share) {
@@ -99,21 +101,16 @@ void Console::erase_bar() {
 }
 
 Fields with_diff(Fields fields, const StateDiff& diff, const std::string& left_name, const std::string& right_name) {
-    std::vector<std::string> objects;
+    std::vector<Fields> objects;
     for (const FieldDifference& field : diff.fields) {
         Fields parts{{"path", field.path}, {left_name, field.left}, {right_name, field.right}};
         if (!field.note.empty()) parts.emplace_back("note", field.note);
-        objects.push_back(json_object(parts));
+        objects.push_back(std::move(parts));
     }
     fields.emplace_back("field", diff.fields.empty() ? "" : diff.fields.front().path);
-    fields.emplace_back("fields", json_array(objects));
+    fields.emplace_back("fields", std::move(objects));
     fields.emplace_back("total", diff.total);
     return fields;
-}
-
-RawJson json_strings(std::vector<std::string> texts) {
-    for (std::string& text : texts) text = quoted(text);
-    return json_array(texts);
 }
 
 }  // namespace instep::detail

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include <instep/common/fields.hpp>
-#include <instep/desync/verdict.hpp>
+#include <instep/common/log.hpp>
+#include <instep/desync/detail/verdict.hpp>
 
 namespace instep::detail {
 
@@ -22,6 +22,8 @@ public:
     /// Each of these prints only in its own mode.
     void text(std::string_view lines);
     void event(std::string_view name, Fields fields);
+    /// In either mode.
+    void print(std::string_view lines);
 
     void error(const std::string& message);
     void report(const Verdict& verdict);
@@ -41,6 +43,5 @@ private:
 /// An event's fields, and then `field`, `fields` and `total`.
 [[nodiscard]] Fields with_diff(Fields fields, const StateDiff& diff, const std::string& left_name,
                                const std::string& right_name);
-[[nodiscard]] RawJson json_strings(std::vector<std::string> texts);
 
 }  // namespace instep::detail

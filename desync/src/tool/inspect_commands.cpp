@@ -1,12 +1,15 @@
 #include <limits>
 
-#include <instep/common/program.hpp>
-#include <instep/common/text.hpp>
-#include <instep/common/value_json.hpp>
-#include <instep/desync/compare.hpp>
-#include <instep/sim/value_text.hpp>
+#include <fmt/format.h>
 
+#include <instep/common/value_json.hpp>
+
+#include "check/compare.hpp"
 #include "commands.hpp"
+#include "os/program.hpp"
+#include "protocol/text.hpp"
+#include "replay/replay_reader.hpp"
+#include "state/value_text.hpp"
 
 namespace instep::detail {
 namespace {
@@ -55,8 +58,9 @@ int dump_command(const GameUnderTest& game, const Arguments& arguments, Console&
     const Bytes state = state_to_dump(*game.rules, replay, tick, arguments.client);
     const Schema& schema = replay.header().game.state;
     if (console.is_json()) {
-        const RawJson json{to_json(schema, state)};
-        console.event("state", {{"tick", tick}, {"hash", hash_text(hash_bytes(state))}, {"state", json}});
+        // Not through `event`, whose document tree would take twenty times a large state's memory.
+        console.print(fmt::format(R"({{"event":"state","tick":{},"hash":"{}","state":{}}})", tick,
+                                  hash_text(hash_bytes(state)), to_json(schema, state)));
     } else {
         console.text(to_json(schema, state, JsonStyle::indented));
     }
@@ -87,7 +91,7 @@ int info_command(const GameUnderTest& /*game*/, const Arguments& arguments, Cons
     }
     constexpr std::size_t name_width = 21;
     for (const Field& field : fields) {
-        console.text(field.name + std::string(name_width - field.name.size(), ' ') + field.json);
+        console.text(field.name + std::string(name_width - field.name.size(), ' ') + json_value(field.value));
     }
     console.event("info", fields);
     return exit_in_sync;

@@ -1,9 +1,7 @@
 #include "junit.hpp"
 
-#include <nlohmann/json.hpp>
-
-#include <instep/common/text.hpp>
-#include <instep/sim/value_text.hpp>
+#include "protocol/text.hpp"
+#include "state/value_text.hpp"
 
 namespace instep::detail {
 namespace {
@@ -11,7 +9,7 @@ namespace {
 /// Safe within an element or a quoted attribute. XML can hold neither invalid UTF-8 nor most control characters.
 std::string escaped(const std::string& text) {
     std::string xml;
-    for (const char letter : nlohmann::json::parse(quoted(text)).get<std::string>()) {
+    for (const char letter : encode_utf8(decode_utf8(text))) {
         switch (letter) {
             case '&': xml += "&amp;"; break;
             case '<': xml += "&lt;"; break;

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include <instep/desync/verdict.hpp>
+#include <instep/desync/detail/verdict.hpp>
 
 namespace instep::detail {
 

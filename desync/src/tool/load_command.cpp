@@ -1,7 +1,6 @@
-#include <instep/common/program.hpp>
-#include <instep/desync/load.hpp>
-
 #include "commands.hpp"
+#include "load/load.hpp"
+#include "os/program.hpp"
 
 namespace instep::detail {
 
@@ -14,7 +13,8 @@ int load_command(const GameUnderTest& game, const Arguments& arguments, Console&
         {"joins", result.joins}, {"turns", result.turns}, {"desyncs", result.desyncs}, {"failures", result.failures}};
     console.event("finished", counts);
     std::string summary;
-    for (const Field& count : counts) summary += (summary.empty() ? "" : ", ") + count.json + " " + count.name;
+    for (const Field& count : counts)
+        summary += (summary.empty() ? "" : ", ") + json_value(count.value) + " " + count.name;
     console.text(summary);
 
     if (result.failures > 0) console.error("the first client to fail: " + result.first_failure);

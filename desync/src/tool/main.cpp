@@ -2,13 +2,13 @@
 
 #include <CLI/CLI.hpp>
 
-#include <instep/common/build.hpp>
-#include <instep/common/option_group.hpp>
-#include <instep/common/program.hpp>
-#include <instep/desync/link_profile.hpp>
+#include <instep/desync/detail/link_profile.hpp>
 #include <instep/desync/trace.hpp>
 
 #include "commands.hpp"
+#include "os/option_group.hpp"
+#include "os/program.hpp"
+#include "protocol/build.hpp"
 
 namespace instep {
 namespace {

@@ -4,14 +4,14 @@
 #include <cmath>
 #include <cstdio>
 
-#include <instep/common/program.hpp>
-#include <instep/common/replay_recorder.hpp>
-#include <instep/common/replay_writer.hpp>
-#include <instep/common/text.hpp>
 #include <instep/desync/virtual_match.hpp>
-#include <instep/sim/value_text.hpp>
 
 #include "commands.hpp"
+#include "os/program.hpp"
+#include "protocol/text.hpp"
+#include "replay/replay_recorder.hpp"
+#include "replay/replay_writer.hpp"
+#include "state/value_text.hpp"
 
 namespace instep::detail {
 namespace {

@@ -1,13 +1,14 @@
 #include <fstream>
 
-#include <instep/common/program.hpp>
-#include <instep/common/text.hpp>
-#include <instep/desync/rerecord.hpp>
-#include <instep/desync/verify.hpp>
+#include <instep/desync/detail/verify.hpp>
 
-#include "../guarded_verdict.hpp"
+#include "check/guarded_verdict.hpp"
+#include "check/inputs.hpp"
+#include "check/rerecord.hpp"
 #include "commands.hpp"
 #include "junit.hpp"
+#include "os/program.hpp"
+#include "protocol/text.hpp"
 
 namespace instep::detail {
 namespace {
@@ -73,8 +74,7 @@ int rerecord_command(const GameUnderTest& game, const Arguments& arguments, Cons
             status = exit_failure;
             continue;
         }
-        Fields fields{
-            {"file", file}, {"rewritten", result.rewritten}, {"field_changes", json_strings(result.field_changes)}};
+        Fields fields{{"file", file}, {"rewritten", result.rewritten}, {"field_changes", result.field_changes}};
         if (const auto& change = result.first_change) {
             fields.emplace_back("tick", change->tick);
             fields = with_diff(fields, change->diff, "was", "now");

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include <instep/desync/virtual_match.hpp>
-#include <instep/server/match_directory.hpp>
 
 #include "job_queue.hpp"
+#include "lobby/match_directory.hpp"
 #include "wire.hpp"
 
 namespace instep {

@@ -3,10 +3,10 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <instep/common/ring.hpp>
 #include <instep/common/transport.hpp>
-#include <instep/desync/link_profile.hpp>
+#include "link_delay.hpp"
 
+#include "protocol/ring.hpp"
 #include "scheduler.hpp"
 
 namespace instep {

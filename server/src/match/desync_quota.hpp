@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <memory>
 
-#include "../budget.hpp"
+#include "rate_limit.hpp"
 
 namespace instep {
 
@@ -36,8 +36,8 @@ private:
 
     Slot established_ = std::make_shared<char>();
     Slot others_ = std::make_shared<char>();
-    Budget reports_{8, std::chrono::minutes{1}};
-    Budget load_errors_{1, std::chrono::minutes{1}};
+    RateLimit reports_{8, std::chrono::minutes{1}};
+    RateLimit load_errors_{1, std::chrono::minutes{1}};
 };
 
 }  // namespace instep

@@ -4,11 +4,10 @@
 #include <memory>
 #include <optional>
 
-#include <instep/common/link.hpp>
-#include <instep/common/tick_messages.hpp>
-#include <instep/common/transfer.hpp>
-
 #include "history.hpp"
+#include "protocol/link.hpp"
+#include "protocol/tick_messages.hpp"
+#include "protocol/transfer.hpp"
 
 namespace instep {
 
@@ -42,12 +41,6 @@ public:
 
     /// Unacknowledged bytes, less those of a state or a result.
     [[nodiscard]] std::uint64_t backlog() const;
-
-    void prefetch() const {
-        link_.prefetch();
-        down_.prefetch();
-        prefetch_at(pulse_.arrivals.data(), unreported_arrivals_.spare(), last_input_.data());
-    }
 
 private:
     const Rules& rules_;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include <instep/common/job.hpp>
+#include "protocol/job.hpp"
 
 namespace instep {
 namespace {
@@ -36,7 +36,7 @@ std::shared_ptr<Download> Downloads::request(Tick first, Tick last, LocalTime no
     const Tick held = history_.last_state_up_to(last);
     std::shared_ptr<Download> newest = newest_within(first, last);
     if (newest) {
-        const Duration max_age = is_done(newest->job) && !is_full() ? sharing_time : crowded_sharing_time;
+        const Duration max_age = newest->job.is_done() && !is_full() ? sharing_time : crowded_sharing_time;
         if (held - newest->tick <= due_tick(MatchTime{max_age}, tick_rate_)) return newest;
     }
     // Whichever comes first will do: the re-simulated state, or the next checkpoint.
@@ -49,9 +49,9 @@ std::shared_ptr<Download> Downloads::request(Tick first, Tick last, LocalTime no
 
 void Downloads::prune(LocalTime now) {
     std::erase_if(downloads_, [&](const std::shared_ptr<Download>& download) {
-        return download.use_count() == 1 && is_done(download->job) && now - download->made > sharing_time;
+        return download.use_count() == 1 && download->job.is_done() && now - download->made > sharing_time;
     });
-    if (resimulating_ && is_done(resimulating_->job)) collect_resimulated(now);
+    if (resimulating_ && resimulating_->job.is_done()) collect_resimulated(now);
 }
 
 void Downloads::collect_resimulated(LocalTime now) {
@@ -79,7 +79,7 @@ bool Downloads::is_full() const {
 
 bool Downloads::withdraw_slowest(LocalTime now) {
     const auto may_go = [&](const auto& download) {
-        return now - download->made >= crowded_sharing_time && is_done(download->job);
+        return now - download->made >= crowded_sharing_time && download->job.is_done();
     };
     const auto slowest = std::ranges::min_element(downloads_, {}, [&](const auto& download) {
         return std::pair{!may_go(download),
@@ -99,7 +99,7 @@ std::shared_ptr<Download> Downloads::prepare(Tick tick, LocalTime now) {
         const auto snapshot = excerpt.resimulate(rules, [&] { return !wanted.expired(); });
         return snapshot && !wanted.expired() ? load_and_pack(rules, *snapshot) : Download::Prepared{};
     };
-    download->job = start_job(jobs_, std::move(work), queue);
+    download->job = {jobs_, std::move(work), queue};
     return download;
 }
 

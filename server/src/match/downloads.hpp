@@ -1,14 +1,14 @@
 #pragma once
 
-#include <future>
 #include <memory>
 #include <optional>
 #include <vector>
 
-#include <instep/common/transfer.hpp>
 #include <instep/sim/error.hpp>
 
 #include "history.hpp"
+#include "protocol/job.hpp"
+#include "protocol/transfer.hpp"
 
 namespace instep {
 
@@ -22,7 +22,7 @@ struct Download {
 
     Tick tick = 0;
     LocalTime made;
-    std::shared_future<Prepared> job;
+    JobResult<Prepared> job;
     /// The most that any one client has been sent.
     std::size_t bytes_sent = 0;
     /// Its memory is needed for another state, so its clients must let go of it.

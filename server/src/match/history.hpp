@@ -7,7 +7,8 @@
 #include <vector>
 
 #include <instep/common/recording.hpp>
-#include <instep/common/ring.hpp>
+
+#include "protocol/ring.hpp"
 
 namespace instep {
 

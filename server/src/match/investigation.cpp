@@ -3,8 +3,8 @@
 #include <exception>
 #include <utility>
 
-#include <instep/common/job.hpp>
-#include <instep/sim/value.hpp>
+#include "protocol/job.hpp"
+#include "state/value.hpp"
 
 namespace instep {
 
@@ -128,13 +128,13 @@ void Investigation::take_state(PackedState client_state) {
     auto work = [&rules = match_.rules, evidence = evidence_, upload = std::move(client_state)] {
         return check_upload(rules, *evidence, upload);
     };
-    check_ = start_job(match_.jobs, std::move(work), &JobRunner::run_slow);
+    check_ = {match_.jobs, std::move(work), &JobRunner::run_slow};
 }
 
 const Finding* Investigation::advance(LocalTime now) {
-    if (evidence_ && is_done(check_)) compare(now);
+    if (evidence_ && check_.is_done()) compare(now);
     if (finding_) return &*finding_;
-    return is_done(comparison_) ? &comparison_.get() : nullptr;
+    return comparison_.is_done() ? &comparison_.get() : nullptr;
 }
 
 void Investigation::compare(LocalTime now) {
@@ -148,7 +148,7 @@ void Investigation::compare(LocalTime now) {
     auto work = [&rules = match_.rules, notice = notice_, evidence, may_report, is_wanted = is_wanted_] {
         return compare_states(rules, notice, *evidence, may_report, *is_wanted);
     };
-    comparison_ = start_job(match_.jobs, std::move(work), &JobRunner::run_slow);
+    comparison_ = {match_.jobs, std::move(work), &JobRunner::run_slow};
 }
 
 Finding load_error_finding(const MatchContext& match, const ClientInfo& client, Tick tick, const FieldError& error) {

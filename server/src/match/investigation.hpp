@@ -1,13 +1,13 @@
 #pragma once
 
 #include <atomic>
-#include <future>
 #include <memory>
 #include <optional>
 
-#include <instep/common/desync_notice.hpp>
+#include <instep/common/recording.hpp>
 
 #include "match_context.hpp"
+#include "protocol/job.hpp"
 
 namespace instep {
 
@@ -36,7 +36,7 @@ public:
     Investigation& operator=(const Investigation&) = delete;
     ~Investigation() { hurry(); }
 
-    [[nodiscard]] bool awaits_state() const { return evidence_ && !check_.valid(); }
+    [[nodiscard]] bool awaits_state() const { return evidence_ && !check_.is_started(); }
     /// The largest upload that is worth keeping.
     [[nodiscard]] std::size_t max_state_bytes() const { return awaits_state() ? max_state_bytes_ : 0; }
     /// Does nothing unless it `awaits_state`, as does `give_up`.
@@ -61,8 +61,8 @@ private:
     /// A job has it to itself while it runs.
     std::shared_ptr<Evidence> evidence_;
     std::shared_ptr<std::atomic<bool>> is_wanted_ = std::make_shared<std::atomic<bool>>(true);
-    std::shared_future<Finding::Verdict> check_;
-    std::shared_future<Finding> comparison_;
+    JobResult<Finding::Verdict> check_;
+    JobResult<Finding> comparison_;
     std::optional<Finding> finding_;
 };
 

@@ -1,13 +1,13 @@
 #include <instep/server/match.hpp>
 
 #include <algorithm>
+#include <map>
 #include <tuple>
 #include <utility>
 #include <variant>
 
-#include <boost/container/flat_map.hpp>
-
 #include "peer.hpp"
+#include "protocol/messages.hpp"
 
 namespace instep {
 namespace {
@@ -169,7 +169,7 @@ private:
     Downloads downloads_;
     DesyncQuota desync_quota_;
     MatchContext context_;
-    boost::container::flat_map<ConnectionId, Peer*> owners_;
+    std::map<ConnectionId, Peer*> owners_;
     std::vector<std::unique_ptr<Peer>> peers_;
     LocalTime next_pulse_;
     bool owes_pulses_ = false;
@@ -194,11 +194,6 @@ void Match::receive(ConnectionId connection, ByteView bytes, LocalTime arrived) 
 
 void Match::closed(ConnectionId connection) {
     core_->closed(connection);
-}
-
-void Match::prefetch() const {
-    for (const auto& peer : core_->peers()) prefetch_whole(*peer);
-    for (const auto& peer : core_->peers()) peer->prefetch();
 }
 
 void Match::advance(LocalTime now) {

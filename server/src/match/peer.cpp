@@ -4,9 +4,11 @@
 #include <exception>
 #include <utility>
 
-#include <instep/common/crypto.hpp>
-#include <instep/common/job.hpp>
 #include <instep/sim/error.hpp>
+
+#include "protocol/crypto.hpp"
+#include "protocol/job.hpp"
+#include "protocol/messages.hpp"
 
 namespace instep {
 namespace {
@@ -17,7 +19,7 @@ using namespace std::chrono_literals;
 constexpr Duration final_reclaim_limit = 2s;
 
 /// Four times what an honest client sends, with room for all that queued up during the longest stall.
-Budget message_budget(int tick_rate) {
+RateLimit message_rate_limit(int tick_rate) {
     const int per_second = 4 * std::max(tick_rate, default_tick_rate);
     return {5 * per_second, Duration{1s} / per_second};
 }
@@ -29,7 +31,7 @@ Peer::Peer(const MatchContext& match, const Admission& admission, std::optional<
       info_{.seat = seat, .name = admission.identity.name, .build = admission.hello.build, .origin = admission.origin},
       id_{admission.identity.id},
       secret_{admission.hello.secret},
-      messages_{message_budget(match.sequencer.header().tick_rate)},
+      messages_{message_rate_limit(match.sequencer.header().tick_rate)},
       repairs_{match, info_, now} {}
 
 bool Peer::has_secret(const Secret& secret) const {
@@ -170,7 +172,7 @@ void Peer::send_state(LocalTime now) {
     if (download_->is_withdrawn || now - last_progress_ >= silence_limit) {
         return drop({Reason::slow_reader, "the client is too slow to download the state"});
     }
-    if (!instep::is_done(download_->job)) return;
+    if (!download_->job.is_done()) return;
     const auto& [state, load_error] = download_->job.get();
     if (load_error) return refuse_unloadable_state(*load_error, now);
 
@@ -214,12 +216,6 @@ void Peer::expel(const Refusal& refusal) {
     if (is_gone_) return;
     send_refusal(refusal);
     leave();
-}
-
-void Peer::prefetch() const {
-    if (!downlink_) return;
-    downlink_->prefetch();
-    if (info_.seat) match_.sequencer.seats().inputs(*info_.seat).prefetch();
 }
 
 void Peer::send_refusal(const Refusal& refusal) {

@@ -5,9 +5,10 @@
 #include <optional>
 #include <string>
 
-#include "../budget.hpp"
 #include "downlink.hpp"
 #include "match_context.hpp"
+#include "protocol/messages.hpp"
+#include "rate_limit.hpp"
 #include "repairs.hpp"
 
 namespace instep {
@@ -47,8 +48,6 @@ public:
     /// Gives up the seat without a word.
     void leave();
 
-    void prefetch() const;
-
 private:
     void open_link();
     void handle(const Frame& frame, LocalTime now);
@@ -87,7 +86,7 @@ private:
     LocalTime last_heard_;
     /// When the client last took in some of a download.
     LocalTime last_progress_;
-    Budget messages_;
+    RateLimit messages_;
     Repairs repairs_;
     bool is_gone_ = false;
 };

@@ -3,8 +3,9 @@
 #include <string>
 #include <utility>
 
-#include <instep/common/text.hpp>
 #include <instep/sim/error.hpp>
+
+#include "protocol/text.hpp"
 
 namespace instep {
 namespace {

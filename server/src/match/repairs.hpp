@@ -4,8 +4,8 @@
 #include <memory>
 #include <optional>
 
-#include "../budget.hpp"
 #include "investigation.hpp"
+#include "rate_limit.hpp"
 
 namespace instep {
 
@@ -40,7 +40,7 @@ private:
     const MatchContext& match_;
     const ClientInfo& client_;
     LocalTime joined_;
-    Budget repairs_;
+    RateLimit repairs_;
     bool has_claimed_ = false;
     bool is_past_repair_ = false;
 

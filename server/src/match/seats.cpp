@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include <instep/sim/encode.hpp>
+#include <instep/sim/detail/encode.hpp>
 
 namespace instep {
 namespace {

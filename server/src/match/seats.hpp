@@ -5,9 +5,10 @@
 #include <optional>
 #include <vector>
 
-#include <instep/common/input_queue.hpp>
 #include <instep/common/time.hpp>
-#include <instep/sim/turn.hpp>
+#include <instep/sim/detail/turn.hpp>
+
+#include "protocol/input_queue.hpp"
 
 namespace instep {
 

@@ -3,8 +3,9 @@
 #include <exception>
 #include <utility>
 
-#include <instep/common/build.hpp>
 #include <instep/sim/error.hpp>
+
+#include "protocol/build.hpp"
 
 namespace instep {
 namespace {

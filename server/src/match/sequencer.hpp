@@ -4,10 +4,11 @@
 #include <memory>
 #include <optional>
 
-#include <instep/common/tick_messages.hpp>
 #include <instep/server/match.hpp>
 
 #include "history.hpp"
+#include "protocol/messages.hpp"
+#include "protocol/tick_messages.hpp"
 #include "seats.hpp"
 
 namespace instep {

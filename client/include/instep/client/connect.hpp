@@ -7,12 +7,17 @@
 #include <string>
 #include <utility>
 
-#include <instep/client/seat_file.hpp>
 #include <instep/client/session.hpp>
 #include <instep/client/view.hpp>
 #include <instep/sim/game_rules.hpp>
 
+/// The entry header of `instep::client`. `connect` takes `ConnectOptions` and gives a `Client`. Each frame, submit the
+/// player's input to it and draw the `View` that it returns.
 namespace instep {
+
+/// `instep/seats` in the user's own state folder: under `%LOCALAPPDATA%` on Windows, and elsewhere under
+/// `$XDG_STATE_HOME` or `~/.local/state`. Empty if the environment names none.
+[[nodiscard]] std::filesystem::path default_seat_folder();
 
 /// Where a client stands at one instant.
 struct ClientReport {

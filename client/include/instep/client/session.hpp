@@ -8,10 +8,11 @@
 #include <string_view>
 
 #include <instep/client/view.hpp>
-#include <instep/common/messages.hpp>
+#include <instep/common/handshake.hpp>
+#include <instep/common/recording.hpp>
 #include <instep/common/time.hpp>
 #include <instep/common/transport.hpp>
-#include <instep/sim/rules.hpp>
+#include <instep/sim/detail/rules.hpp>
 
 namespace instep {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include <instep/common/ending.hpp>
+#include <instep/common/recording.hpp>
 #include <instep/common/time.hpp>
 #include <instep/sim/simulation.hpp>
 

@@ -3,11 +3,15 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include <instep/sim/bytes.hpp>
+#include <cereal/cereal.hpp>
+
+#include <instep/sim/detail/bytes.hpp>
+#include <instep/sim/detail/rules.hpp>
+#include <instep/sim/detail/state_diff.hpp>
 #include <instep/sim/limits.hpp>
-#include <instep/sim/rules.hpp>
 
 namespace instep {
 
@@ -58,6 +62,59 @@ struct DesyncReport {
     Bytes client_state;
     /// Ends at `tick`, and starts at least ten seconds before it or at tick 0.
     Recording history;
+};
+
+/// Why a match ended.
+enum class EndCause : std::uint8_t {
+    result,        ///< The game's `result` gave a value.
+    last_tick,     ///< The match had a fixed length.
+    players_left,  ///< No seat is held or reserved.
+    shutdown,      ///< The server is stopping.
+    game_failed,   ///< The game threw an exception, or its step did not return.
+    count
+};
+
+/// What went wrong in a match that failed. Its replay holds this after the last good tick.
+struct GameFailure {
+    std::string reason;
+    /// The turn that the game failed on. Empty if playing a turn again cannot show the failure.
+    std::optional<Bytes> turn;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+        archive(CEREAL_NVP(reason), CEREAL_NVP(turn));
+    }
+};
+
+struct MatchEnding {
+    EndCause cause = EndCause::result;
+    /// Set when the cause is `game_failed`.
+    std::optional<GameFailure> failure;
+};
+
+/// The enumerator's spelling, for events.
+[[nodiscard]] std::string_view cause_name(EndCause cause);
+/// A phrase for people, such as "the game is over".
+[[nodiscard]] std::string to_string(const MatchEnding& ending);
+
+/// What the server found out about a desync. Both sides print it.
+struct DesyncNotice {
+    /// The first tick whose hashes differed.
+    Tick tick = 0;
+    /// Empty for a spectator.
+    std::optional<Seat> seat;
+    std::string client_build;
+    std::string server_build;
+    /// The server is on the left. It lists the first few fields; the report has the two whole states.
+    StateDiff diff;
+    /// Why no field can be named. Empty if `diff` names some.
+    std::string note;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+        archive(CEREAL_NVP(tick), CEREAL_NVP(seat), CEREAL_NVP(client_build), CEREAL_NVP(server_build),
+                CEREAL_NVP(diff), CEREAL_NVP(note));
+    }
 };
 
 }  // namespace instep

@@ -3,14 +3,13 @@
 #include <filesystem>
 #include <memory>
 
-#include <instep/common/replay_reader.hpp>
+#include <instep/common/recording.hpp>
+#include <instep/sim/detail/rules.hpp>
 #include <instep/sim/error.hpp>
-#include <instep/sim/rules.hpp>
 
 namespace instep {
 
-/// Throws an `Error` that names what differs, unless `rules` can re-simulate the file.
-void require_same_game(const Rules& rules, const ReplayReader& replay);
+class ReplayReader;
 
 /// Re-simulating a replay led to another state than the one that was recorded.
 class ReplayMismatch : public Error {
@@ -28,19 +27,22 @@ class ReplayPlayer {
 public:
     /// At the file's first tick. `rules` must outlive the player. Throws `Error` for another game or version.
     ReplayPlayer(const Rules& rules, const std::filesystem::path& path);
+    ReplayPlayer(ReplayPlayer&& other) noexcept;
+    ReplayPlayer& operator=(ReplayPlayer&& other) noexcept;
+    ~ReplayPlayer();
 
-    [[nodiscard]] const MatchHeader& header() const { return reader_.header(); }
-    [[nodiscard]] Tick first_tick() const { return reader_.first_tick(); }
+    [[nodiscard]] const MatchHeader& header() const;
+    [[nodiscard]] Tick first_tick() const;
     [[nodiscard]] Tick last_tick() const { return last_tick_; }
-    [[nodiscard]] Tick tick() const { return reader_.tick(); }
+    [[nodiscard]] Tick tick() const;
 
     /// For `GameRules<G>`, a `Simulation<G>`. Valid until the next `seek`.
     [[nodiscard]] const AnySimulation& simulation() const { return *simulation_; }
     /// Of the state that the recorder had at `tick()`.
-    [[nodiscard]] std::uint64_t recorded_hash() const { return reader_.hash(); }
+    [[nodiscard]] std::uint64_t recorded_hash() const;
     /// Of the state in `simulation()`.
     [[nodiscard]] std::uint64_t hash() const { return hash_; }
-    [[nodiscard]] const std::optional<GameFailure>& failure() { return reader_.failure(); }
+    [[nodiscard]] const std::optional<GameFailure>& failure();
 
     /// False at the end.
     bool step();
@@ -51,7 +53,7 @@ private:
     void load_keyframe();
 
     const Rules* rules_;
-    ReplayReader reader_;
+    std::unique_ptr<ReplayReader> reader_;
     Tick last_tick_;
     std::unique_ptr<AnySimulation> simulation_;
     Bytes snapshot_;

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include <instep/sim/bytes.hpp>
-#include <instep/sim/schema.hpp>
+#include <instep/sim/detail/bytes.hpp>
+#include <instep/sim/detail/schema.hpp>
 
 namespace instep {
 

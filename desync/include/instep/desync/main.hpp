@@ -3,8 +3,10 @@
 #include <functional>
 #include <utility>
 
-#include <instep/desync/game_under_test.hpp>
+#include <instep/desync/detail/game_under_test.hpp>
 
+/// The entry header of `instep::desync`. `desync_main` is the whole desync tool. For your own tests, testing.hpp has
+/// its checks as functions that return a `Verdict`, and virtual_match.hpp has `VirtualMatch`.
 namespace instep {
 
 /// The whole of `instep-desync`, for this game. Returns the exit status.

@@ -4,8 +4,8 @@
 #include <functional>
 #include <utility>
 
-#include <instep/desync/check.hpp>
-#include <instep/desync/verify.hpp>
+#include <instep/desync/detail/check.hpp>
+#include <instep/desync/detail/verify.hpp>
 
 /// The checks of `instep-desync` as one line each, for any test framework. When one fails, its result prints the tick,
 /// the fields and the likely cause:

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include <instep/sim/rules.hpp>
+#include <instep/sim/detail/rules.hpp>
 
 /// How one build asks another whether it agrees: a request on standard input, and an answer on standard output. This
 /// header and trace.cpp need only `instep::sim`, so a verifier for an unusual platform is a few lines.

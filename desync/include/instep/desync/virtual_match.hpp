@@ -8,7 +8,7 @@
 #include <vector>
 
 #include <instep/client/session.hpp>
-#include <instep/desync/link_profile.hpp>
+#include <instep/desync/detail/link_profile.hpp>
 #include <instep/server/lobby.hpp>
 #include <instep/server/match.hpp>
 #include <instep/sim/game_rules.hpp>

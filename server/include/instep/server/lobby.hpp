@@ -1,12 +1,10 @@
 #pragma once
 
 #include <chrono>
-#include <map>
-#include <optional>
+#include <memory>
 #include <string>
 #include <vector>
 
-#include <instep/common/framing.hpp>
 #include <instep/server/match.hpp>
 
 namespace instep {
@@ -47,6 +45,7 @@ public:
 
     /// `host` must outlive the lobby. Throws `Error` for a ticket key that is too short.
     Lobby(GameIdentity game, LobbyOptions options, LobbyHost& host);
+    ~Lobby();
 
     /// Connection ids must rise. `origin` is whatever tells one guesser from another, such as an address.
     void opened(ConnectionId connection, std::string origin, LocalTime now);
@@ -58,34 +57,8 @@ public:
     [[nodiscard]] LocalTime next_deadline() const;
 
 private:
-    struct Handshake {
-        LocalTime deadline;
-        FrameReader frames{max_hello_bytes};
-        Admission admission;
-        /// Set while its proof is awaited.
-        std::optional<Challenge> challenge;
-        bool is_complete = false;
-    };
-
-    struct Guesses {
-        int wrong = 0;
-        LocalTime forgotten;
-    };
-
-    /// Each gives a refusal if the handshake must end, and throws `DecodeError` for bytes that are no handshake.
-    [[nodiscard]] std::optional<Refusal> read_frames(ConnectionId connection, Handshake& handshake, LocalTime now);
-    [[nodiscard]] std::optional<Refusal> read_hello(ByteView body, Admission& admission) const;
-    [[nodiscard]] std::optional<Refusal> check_ticket(Admission& admission) const;
-    [[nodiscard]] std::optional<Refusal> check_proof(const Handshake& handshake, ByteView body, LocalTime now);
-    [[nodiscard]] std::optional<Refusal> send_challenge(ConnectionId connection, Handshake& handshake);
-
-    void refuse(ConnectionId connection, const Refusal& refusal);
-
-    GameIdentity game_;
-    LobbyOptions options_;
-    LobbyHost& host_;
-    std::map<ConnectionId, Handshake> handshakes_;
-    std::map<std::string, Guesses> guesses_;
+    class Core;
+    std::unique_ptr<Core> core_;
 };
 
 }  // namespace instep

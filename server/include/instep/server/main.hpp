@@ -3,19 +3,22 @@
 #include <functional>
 #include <memory>
 
+#include <instep/server/server.hpp>
 #include <instep/sim/game_rules.hpp>
 
+/// The entry header of `instep::server`. `server_main` is a whole dedicated server, and `ServerHooks` holds the code of
+/// yours that it calls. To run one inside a program of your own, use `Server` with `ServerOptions`.
 namespace instep {
 
-/// A whole dedicated server, with the options and the exit statuses of instep-server.
+/// A dedicated server with the options and the exit statuses of instep-server.
 /// If `make` throws, say because a map is missing, that is reported like any other error.
-int server_main(int argc, char** argv, const std::function<std::shared_ptr<const Rules>()>& make);
+int server_main(int argc, char** argv, const std::function<std::shared_ptr<const Rules>()>& make,
+                const ServerHooks& hooks = {});
 
-/// The same for a game with its default content: `int main(int argc, char** argv) { return server_main<G>(argc, argv);
-/// }`
+/// The same for a game with its default content.
 template <class G>
-int server_main(int argc, char** argv) {
-    return server_main(argc, argv, &make_rules<G>);
+int server_main(int argc, char** argv, const ServerHooks& hooks = {}) {
+    return server_main(argc, argv, &make_rules<G>, hooks);
 }
 
 }  // namespace instep

@@ -8,12 +8,12 @@
 #include <string>
 #include <vector>
 
-#include <instep/common/messages.hpp>
+#include <instep/common/handshake.hpp>
 #include <instep/common/recording.hpp>
 #include <instep/common/time.hpp>
 #include <instep/common/transport.hpp>
-#include <instep/sim/rules.hpp>
-#include <instep/sim/turn.hpp>
+#include <instep/sim/detail/rules.hpp>
+#include <instep/sim/detail/turn.hpp>
 
 namespace instep {
 
@@ -143,9 +143,6 @@ public:
     /// calls. Neither this nor `closed` changes the deadline.
     void receive(ConnectionId connection, ByteView bytes, LocalTime arrived);
     void closed(ConnectionId connection);
-
-    /// Optional. Warms the cache, for a host that is about to `receive` from every connection.
-    void prefetch() const;
 
     /// Seals and simulates the turn that is due, if any, and enforces the time limits.
     void advance(LocalTime now);

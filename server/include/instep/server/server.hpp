@@ -7,8 +7,8 @@
 #include <memory>
 #include <optional>
 
-#include <instep/common/address.hpp>
 #include <instep/common/log.hpp>
+#include <instep/common/transport.hpp>
 #include <instep/server/lobby.hpp>
 #include <instep/server/match.hpp>
 
@@ -64,6 +64,12 @@ struct ServerOptions {
     Duration step_limit = std::chrono::seconds{20};
 };
 
+/// Your own code, for `server_main` and `LocalServer` to call. Each is optional.
+struct ServerHooks {
+    /// Receives the log, which then does not go to standard error.
+    LogSink log;
+};
+
 /// Hosts named matches over TCP. Each is created by its first player, and its name is free again when it ends.
 class Server {
 public:
@@ -85,8 +91,8 @@ public:
     void stop();
 
 private:
-    class Host;
-    std::shared_ptr<Host> host_;
+    class Core;
+    std::shared_ptr<Core> core_;
 };
 
 }  // namespace instep

@@ -1,20 +1,21 @@
 #pragma once
 
-// All that the definition of a game needs.
-
 #include <concepts>
 #include <optional>
 #include <string_view>
 #include <type_traits>
 #include <variant>
 
+#include <instep/sim/detail/scratch.hpp>
+#include <instep/sim/detail/shape.hpp>
 #include <instep/sim/fixed.hpp>
 #include <instep/sim/keys.hpp>
 #include <instep/sim/rng.hpp>
-#include <instep/sim/shape.hpp>
 #include <instep/sim/step.hpp>
 #include <instep/sim/vec2.hpp>
 
+/// The entry header of `instep::sim`, with all that the definition of a game needs. A `Game` is a struct whose `step`
+/// takes a `Step`, which has each `Player` with their `Keys`, and the `Rng`. Its numbers are `Fixed` and `Vec2`.
 namespace instep {
 
 namespace detail {
@@ -141,7 +142,7 @@ concept HasStep = (!HasContent<G> && requires(G& game, StepOf<G>& step) { game.s
 template <class G>
 concept Game =
     detail::HasIdentity<G> && detail::HasInput<G> && detail::Foldable<typename G::Input> && detail::HasStep<G> &&
-    (detail::HasMemberSerialize<G> || detail::HasFreeSerialize<G>)&&std::semiregular<G>;
+    (detail::HasMemberSerialize<G> || detail::HasFreeSerialize<G>) && std::semiregular<G>;
 
 namespace detail {
 

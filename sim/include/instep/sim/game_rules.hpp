@@ -5,8 +5,8 @@
 #include <string>
 #include <utility>
 
-#include <instep/sim/describe.hpp>
-#include <instep/sim/rules.hpp>
+#include <instep/sim/detail/describe.hpp>
+#include <instep/sim/detail/rules.hpp>
 #include <instep/sim/simulation.hpp>
 
 namespace instep {

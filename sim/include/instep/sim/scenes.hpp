@@ -64,9 +64,7 @@ private:
     template <class Context>
     void enter(Context& context) {
         const auto call = [&]<class S>(S& scene) {
-            if constexpr (
-                requires { &S::enter; } || requires { scene.enter(context); })
-                scene.enter(context);
+            if constexpr (requires { &S::enter; } || requires { scene.enter(context); }) scene.enter(context);
         };
         std::visit(call, current_);
     }
@@ -74,9 +72,7 @@ private:
     template <class Context>
     void exit(Context& context) {
         const auto call = [&]<class S>(S& scene) {
-            if constexpr (
-                requires { &S::exit; } || requires { scene.exit(context); })
-                scene.exit(context);
+            if constexpr (requires { &S::exit; } || requires { scene.exit(context); }) scene.exit(context);
         };
         std::visit(call, current_);
     }

@@ -8,11 +8,11 @@
 #include <utility>
 #include <vector>
 
-#include <instep/sim/decode.hpp>
-#include <instep/sim/encode.hpp>
+#include <instep/sim/detail/decode.hpp>
+#include <instep/sim/detail/encode.hpp>
+#include <instep/sim/detail/rules.hpp>
+#include <instep/sim/detail/turn.hpp>
 #include <instep/sim/game.hpp>
-#include <instep/sim/rules.hpp>
-#include <instep/sim/turn.hpp>
 
 namespace instep {
 
@@ -54,7 +54,7 @@ struct State {
     }
 };
 
-/// A game and the one door into it: `step` with a turn. Make one with `GameRules<G>`.
+/// A running game, which changes only by `step` with a turn. Make one with `GameRules<G>`.
 template <class G>
 class Simulation final : public AnySimulation {
 public:

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <instep/sim/fixed.hpp>
-#include <instep/sim/wide.hpp>
+#include <instep/sim/sqrt.hpp>
 
 #include <cereal/cereal.hpp>
 

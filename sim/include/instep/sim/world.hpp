@@ -8,9 +8,9 @@
 #include <utility>
 #include <vector>
 
-#include <instep/sim/contacts.hpp>
-#include <instep/sim/group.hpp>
-#include <instep/sim/object.hpp>
+#include <instep/sim/detail/contacts.hpp>
+#include <instep/sim/detail/group.hpp>
+#include <instep/sim/detail/object.hpp>
 
 namespace instep {
 

@@ -4,9 +4,11 @@
 #include <memory>
 
 #include <instep/client/view.hpp>
+#include <instep/common/log.hpp>
 #include <instep/sim/game_rules.hpp>
 #include <instep/window/window.hpp>
 
+/// The entry header of `instep::app`. `client_main` is a whole client program, for which a game supplies a painter.
 namespace instep {
 
 /// A game's part in the client program, with its types erased.
@@ -21,7 +23,7 @@ public:
 
 /// `client_main` without the types. `make_presenter` is called only if a window opens.
 int run_client(int argc, char** argv, const std::shared_ptr<const Rules>& rules, const WindowOptions& window,
-               const std::function<std::unique_ptr<Presenter>()>& make_presenter);
+               const std::function<std::unique_ptr<Presenter>()>& make_presenter, const LogSink& log = {});
 
 namespace detail {
 
@@ -65,10 +67,12 @@ private:
 ///     };
 ///
 /// The program keeps F3 and Escape for itself. Its dialogs need a canvas of at least 640 by 480.
+/// If `log` is given, it receives the log in place of standard error.
 template <class G, class Painter>
-int client_main(int argc, char** argv, const WindowOptions& window) {
-    return run_client(argc, argv, make_rules<G>(), window,
-                      [] { return std::make_unique<detail::TypedPresenter<G, Painter>>(); });
+int client_main(int argc, char** argv, const WindowOptions& window, const LogSink& log = {}) {
+    return run_client(
+        argc, argv, make_rules<G>(), window, [] { return std::make_unique<detail::TypedPresenter<G, Painter>>(); },
+        log);
 }
 
 }  // namespace instep

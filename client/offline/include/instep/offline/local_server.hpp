@@ -8,10 +8,11 @@
 #include <instep/server/server.hpp>
 #include <instep/sim/game_rules.hpp>
 
+/// The entry header of `instep::offline`, whose one type is `LocalServer`.
 namespace instep {
 
-/// The dedicated server, silent and on a thread of this process, for playing alone or hosting friends. It is the same
-/// server behind the same protocol, so a game needs no second code path.
+/// The dedicated server on a thread of this process, for playing alone or hosting friends. It is the same server behind
+/// the same protocol, so a game needs no second code path. It logs nothing unless its hooks have a sink.
 ///
 ///     instep::LocalServer server{instep::make_rules<Pong>()};
 ///     auto client = instep::connect<Pong>({.address = server.address()});
@@ -23,7 +24,8 @@ public:
     [[nodiscard]] static ServerOptions default_options();
 
     /// It is listening when this returns. Throws `Error` for a bad option or a taken port.
-    explicit LocalServer(const std::shared_ptr<const Rules>& rules, const ServerOptions& options = default_options());
+    explicit LocalServer(const std::shared_ptr<const Rules>& rules, const ServerOptions& options = default_options(),
+                         const ServerHooks& hooks = {});
     LocalServer(const LocalServer&) = delete;
     LocalServer& operator=(const LocalServer&) = delete;
     ~LocalServer();
@@ -33,7 +35,7 @@ public:
     [[nodiscard]] std::uint16_t port() const { return server_.port(); }
 
 private:
-    Log log_{LogLevel::off};
+    Log log_;
     EventWriter events_{false};
     Server server_;
     std::string address_;

@@ -1,15 +1,86 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string_view>
+#include <vector>
 
-#include <instep/window/color.hpp>
-#include <instep/window/image.hpp>
-#include <instep/window/rect.hpp>
+#include <instep/client/point.hpp>
+#include <instep/sim/detail/bytes.hpp>
 
 namespace instep {
+
+/// sRGB with straight alpha.
+struct Color {
+    std::uint8_t red = 0;
+    std::uint8_t green = 0;
+    std::uint8_t blue = 0;
+    std::uint8_t alpha = 255;
+
+    /// This colour with its alpha multiplied by `opacity`, which is clamped to [0, 1].
+    [[nodiscard]] constexpr Color faded(float opacity) const {
+        return {red, green, blue, static_cast<std::uint8_t>(static_cast<float>(alpha) * std::clamp(opacity, 0.F, 1.F))};
+    }
+
+    friend constexpr bool operator==(Color, Color) = default;
+};
+
+/// An opaque colour from 0xRRGGBB.
+[[nodiscard]] constexpr Color rgb(std::uint32_t hex) {
+    return {static_cast<std::uint8_t>(hex >> 16U), static_cast<std::uint8_t>(hex >> 8U),
+            static_cast<std::uint8_t>(hex)};
+}
+
+inline constexpr Color black = rgb(0x000000);
+inline constexpr Color white = rgb(0xFFFFFF);
+
+/// An upright rectangle: `Rect{{left, top}, {width, height}}`.
+struct Rect {
+    Point corner;
+    Point size;
+
+    [[nodiscard]] static constexpr Rect around(Point center, Point size) { return {center - size / 2, size}; }
+
+    [[nodiscard]] constexpr Point center() const { return corner + size / 2; }
+    /// The bottom right corner.
+    [[nodiscard]] constexpr Point end() const { return corner + size; }
+
+    /// With every side moved outwards by `margin`.
+    [[nodiscard]] constexpr Rect grown(float margin) const {
+        return around(center(), size + Point{margin, margin} * 2);
+    }
+
+    [[nodiscard]] constexpr bool contains(Point point) const {
+        return point.x >= corner.x && point.y >= corner.y && point.x < end().x && point.y < end().y;
+    }
+};
+
+/// A picture that never changes. Copies share its pixels, and it may be drawn on any canvas.
+class Image {
+public:
+    /// In pixels, for each side.
+    static constexpr int max_side = 8192;
+
+    /// `pixels` holds `width * height` colours, row by row from the top. Throws `Error` otherwise.
+    Image(int width, int height, std::vector<Color> pixels);
+
+    /// Decodes the bytes of a PNG file. Throws `DecodeError`.
+    [[nodiscard]] static Image from_png(ByteView png);
+
+    [[nodiscard]] int width() const { return width_; }
+    [[nodiscard]] int height() const { return height_; }
+    [[nodiscard]] std::span<const Color> pixels() const { return *pixels_; }
+
+private:
+    friend class SpriteCache;
+
+    int width_;
+    int height_;
+    std::shared_ptr<const std::vector<Color>> pixels_;
+};
 
 /// Pixels that someone else owns, as 0x??RRGGBB, row by row from the top.
 struct Surface {

@@ -8,6 +8,7 @@
 #include <instep/client/key_manager.hpp>
 #include <instep/window/canvas.hpp>
 
+/// The entry header of `instep::window`. Each frame, a `Window` gives the `FrameKeys` and a `Canvas` to draw on.
 namespace instep {
 
 struct WindowOptions {

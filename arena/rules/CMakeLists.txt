@@ -1,0 +1,1 @@
+instep_library(arena FOLDERS src PUBLIC instep::sim)

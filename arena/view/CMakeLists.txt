@@ -1,0 +1,15 @@
+instep_library(arena_view FOLDERS src PUBLIC instep::arena instep::window)
+
+# Each PNG becomes an array named after it, so that the program needs no files beside it.
+file(GLOB pictures CONFIGURE_DEPENDS art/*.png)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pictures})
+set(arrays "")
+foreach(picture IN LISTS pictures)
+    cmake_path(GET picture STEM name)
+    file(READ ${picture} hex HEX)
+    string(REGEX REPLACE "(................................)" "\\1\n" hex ${hex})
+    string(REGEX REPLACE "([0-9a-f][0-9a-f])" "0x\\1," hex ${hex})
+    string(APPEND arrays "constexpr unsigned char ${name}[] = {\n${hex}};\n")
+endforeach()
+file(CONFIGURE OUTPUT pictures.inc CONTENT "@arrays@" @ONLY)
+target_include_directories(instep_arena_view PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <instep/common/time.hpp>
+#include <instep/sim/detail/rules.hpp>
+
+/// What a client says as it connects, and how it is welcomed or refused.
+namespace instep {
+
+inline constexpr std::uint32_t protocol_version = 2;
+
+/// How long a dropped player's seat is kept by default.
+inline constexpr Duration default_reclaim_limit = std::chrono::seconds{60};
+
+/// Made by a client from the system's random source. Whoever knows it may act for that client's seat.
+using Secret = std::array<std::byte, 16>;
+
+/// Opens every connection.
+struct Hello {
+    static constexpr std::array<char, 6> expected_magic{'I', 'N', 'S', 'T', 'E', 'P'};
+
+    std::array<char, 6> magic = expected_magic;
+    std::uint32_t protocol = protocol_version;
+    GameIdentity game;
+    std::string build;
+    std::string match;
+    std::string name;
+    bool spectate = false;
+    std::string ticket;
+    Secret secret{};
+    /// That of an earlier run of this client, whose seat it takes over if the match still keeps it.
+    std::optional<Secret> earlier_secret;
+    /// 0 to join. Otherwise the `Accept::link` that this connection should become a lane of; such a hello never gets a
+    /// new seat, so it needs no password or ticket.
+    std::uint32_t link = 0;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+        archive(CEREAL_NVP(magic), CEREAL_NVP(protocol), CEREAL_NVP(game), CEREAL_NVP(build), CEREAL_NVP(match),
+                CEREAL_NVP(name), CEREAL_NVP(spectate), CEREAL_NVP(ticket), CEREAL_NVP(secret),
+                CEREAL_NVP(earlier_secret), CEREAL_NVP(link));
+    }
+};
+
+enum class Reason : std::uint8_t {
+    bad_message,
+    wrong_version,
+    timed_out,
+    password,
+    ticket,
+    busy,  ///< The server is at one of its limits. Trying later may work.
+    draining,
+    match_full,
+    match_over,
+    seat_lost,  ///< No such match or secret: the reservation ran out.
+    replaced,   ///< A later run of the same client took the seat.
+    slow_reader,
+    flood,
+    keeps_desyncing,
+    no_match,     ///< A spectator named a match that is not running.
+    bad_state,    ///< The game's state saves but does not load, so nobody can be given it.
+    game_failed,  ///< The match could not start, or its step did not return.
+    count
+};
+
+/// The enumerator's spelling, for logs and metrics.
+[[nodiscard]] std::string_view reason_name(Reason reason);
+
+/// The last message on a connection that the server ends.
+struct Refusal {
+    Reason reason = Reason::bad_message;
+    std::string text;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+        archive(CEREAL_NVP(reason), CEREAL_NVP(text));
+    }
+};
+
+/// The first message of every link.
+struct Welcome {
+    /// Empty for a spectator.
+    std::optional<Seat> seat;
+    std::uint64_t seed = 0;
+    std::int32_t tick_rate = default_tick_rate;
+    /// How many ticks after they are sealed this client's turns are sent.
+    std::uint32_t delay_ticks = 0;
+    /// How many inputs the seat has ever sent, and how many of those are in turns.
+    std::uint64_t inputs_received = 0;
+    std::uint64_t inputs_consumed = 0;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+        archive(CEREAL_NVP(seat), CEREAL_NVP(seed), CEREAL_NVP(tick_rate), CEREAL_NVP(delay_ticks),
+                CEREAL_NVP(inputs_received), CEREAL_NVP(inputs_consumed));
+    }
+};
+
+}  // namespace instep

@@ -1,0 +1,190 @@
+#include "inputs.hpp"
+
+#include <algorithm>
+#include <string>
+
+#include <instep/common/replay_player.hpp>
+#include <instep/sim/detail/encode.hpp>
+#include <instep/sim/detail/turn.hpp>
+#include <instep/sim/error.hpp>
+
+#include "guarded_verdict.hpp"
+#include "lockstep/bot.hpp"
+#include "os/new_file.hpp"
+#include "protocol/build.hpp"
+#include "replay/replay_writer.hpp"
+#include "state/migrate.hpp"
+#include "state/value.hpp"
+
+namespace instep {
+namespace {
+
+/// The ticks on which one bot comes and goes. It is never away for a tick of 0.
+struct Attendance {
+    Tick joins = 1;
+    Tick drops = 0;
+    Tick returns = 0;
+    Tick leaves = 0;
+};
+
+Attendance attendance_of(std::size_t seat, std::size_t players, const BotMatch& match) {
+    const Tick eighth = match.ticks / 8;
+    if (!match.comings_and_goings || players < 3 || eighth == 0) return {};
+    if (seat == 0) return {.drops = 4 * eighth, .returns = 5 * eighth, .leaves = 7 * eighth};
+    return {.joins = seat + 1 == players ? 2 * eighth : 1};
+}
+
+class BotPlayers {
+public:
+    BotPlayers(const Rules& rules, const BotMatch& match) : rules_{rules}, match_{match} {
+        const std::size_t players = match.player_count(rules);
+        for (Rng seeds{match.seed}; bots_.size() < players;) bots_.emplace_back(rules, seeds.next64());
+    }
+
+    [[nodiscard]] Bytes next_turn(const AnySimulation& simulation) {
+        Bytes turn;
+        for (std::size_t seat = 0; seat < bots_.size(); ++seat) act(simulation, static_cast<Seat>(seat), turn);
+        return turn;
+    }
+
+    [[nodiscard]] bool has_changed_an_input() const { return has_changed_an_input_; }
+
+private:
+    void act(const AnySimulation& simulation, Seat seat, Bytes& turn) {
+        const Tick tick = simulation.tick() + 1;
+        const Attendance plan = attendance_of(seat, bots_.size(), match_);
+        if (tick == plan.joins) {
+            add_entry(turn, {EntryKind::join, seat, encode(Identity{.name = "bot " + std::to_string(seat)})});
+        } else if (tick == plan.leaves) {
+            add_entry(turn, {EntryKind::leave, seat});
+        } else if (tick == plan.drops || tick == plan.returns) {
+            add_entry(turn, {EntryKind::presence, seat, encode(tick == plan.returns)});
+            add_entry(turn, {EntryKind::input, seat, rules_.neutral_input()});
+        } else if (simulation.is_seated(seat) && (tick < plan.drops || tick > plan.returns)) {
+            const ByteView input = bots_[seat].next(simulation, seat);
+            simulation.guess_input(seat, guess_);
+            if (std::ranges::equal(input, guess_)) return;
+            add_entry(turn, {EntryKind::input, seat, input});
+            has_changed_an_input_ = true;
+        }
+    }
+
+    const Rules& rules_;
+    const BotMatch& match_;
+    std::vector<Bot> bots_;
+    Bytes guess_;
+    bool has_changed_an_input_ = false;
+};
+
+Bytes migrate_turn(const Rules& rules, const Schema& old_input, ByteView old_turn) {
+    const Schema& input = rules.info().input;
+    Bytes turn;
+    for (TurnReader reader{old_turn}; const auto entry = reader.next();) {
+        if (entry->kind == EntryKind::input) {
+            const Bytes payload = migrate(old_input, entry->payload, input, rules.neutral_input());
+            add_entry(turn, {entry->kind, entry->seat, payload});
+        } else {
+            add_entry(turn, *entry);
+        }
+    }
+    return turn;
+}
+
+/// A turn that seats everyone in the snapshot.
+Bytes joins_of(const Rules& rules, ByteView snapshot) {
+    const Layout layout{rules.info().state};
+    Bytes turn;
+    for (Parts players = layout.read(snapshot).find("players").value().parts(); !players.done();) {
+        const Value player = players.next();
+        const auto text = [&](const char* name) { return std::string{player.find(name).value().as_string()}; };
+        const auto seat = static_cast<Seat>(player.find("seat").value().as_unsigned());
+        add_entry(turn, {EntryKind::join, seat, encode(Identity{text("name"), text("id"), text("data")})});
+    }
+    return turn;
+}
+
+}  // namespace
+
+std::unique_ptr<AnySimulation> MatchInputs::start(const Rules& rules) const {
+    return snapshot.empty() ? rules.start(header.seed, header.tick_rate, header.settings) : rules.load(snapshot);
+}
+
+std::size_t BotMatch::player_count(const Rules& rules) const {
+    constexpr std::size_t usual = 4;
+    const std::size_t count = players.value_or(std::min(usual, rules.max_players()));
+    if (count >= 1 && count <= rules.max_players()) return count;
+    throw Error{"a match of this game takes from 1 to " + std::to_string(rules.max_players()) + " players"};
+}
+
+MatchInputs play_bots(const Rules& rules, const BotMatch& match) {
+    MatchInputs inputs{.header = {.game = rules.info(),
+                                  .match = "bots",
+                                  .build = build_description(),
+                                  .seed = match.seed,
+                                  .tick_rate = match.tick_rate.value_or(rules.default_tick_rate()),
+                                  .settings = make_settings(rules, match.settings)}};
+    BotPlayers bots{rules, match};
+    const auto simulation = inputs.start(rules);
+    while (simulation->tick() < match.ticks && !simulation->result()) {
+        inputs.turns.push_back(bots.next_turn(*simulation));
+        detail::step_or_explain(*simulation, inputs.turns.back());
+    }
+    if (!bots.has_changed_an_input()) {
+        throw Error{"no bot ever changed its input, so the match proves nothing: play longer, or give the game a bot"};
+    }
+    return inputs;
+}
+
+MatchInputs read_inputs(const Rules& rules, ReplayReader& replay) {
+    const GameInfo& old = replay.header().game;
+    const GameInfo& game = rules.info();
+    if (old.identity.name != game.identity.name) require_same_game(rules, replay);
+
+    MatchInputs inputs{.header = replay.header()};
+    inputs.header.game = game;
+    inputs.header.build = build_description();
+    inputs.header.settings = migrate(old.settings, replay.header().settings, game.settings, rules.default_settings());
+    if (replay.first_tick() > 0) {
+        Bytes fresh;
+        inputs.start(rules)->save(fresh);
+        inputs.snapshot = migrate(old.state, replay.keyframe(), game.state, fresh);
+    }
+    const bool is_same_input = old.input == game.input;
+    const auto add_turn = [&](ByteView turn) {
+        inputs.turns.push_back(is_same_input ? Bytes(turn.begin(), turn.end()) : migrate_turn(rules, old.input, turn));
+    };
+    while (replay.next()) add_turn(replay.turn());
+    if (const auto& failure = replay.failure(); failure && failure->turn) add_turn(*failure->turn);
+    return inputs;
+}
+
+MatchInputs from_tick_zero(const Rules& rules, const MatchInputs& inputs) {
+    MatchInputs fresh{.header = inputs.header, .turns = {joins_of(rules, inputs.snapshot)}};
+    const auto simulation = fresh.start(rules);
+    simulation->step(fresh.turns.front());
+    for (const Bytes& turn : inputs.turns) {
+        if (simulation->result()) break;
+        simulation->step(fresh.turns.emplace_back(turn));
+    }
+    return fresh;
+}
+
+void record(const Rules& rules, const MatchInputs& inputs, const std::filesystem::path& path, Tick keyframe_interval) {
+    const auto simulation = inputs.start(rules);
+    Bytes state;
+    simulation->save(state);
+    ReplayWriter writer{inputs.header, simulation->tick(), state};
+    NewFile file{path};
+    for (const Bytes& turn : inputs.turns) {
+        simulation->step(turn);
+        simulation->save(state);
+        writer.add_turn(turn, hash_bytes(state));
+        if (writer.tick() % keyframe_interval == 0) writer.add_keyframe(state);
+        file.write(writer.take());
+    }
+    writer.add_keyframe(state);
+    writer.finish();
+    file.write(writer.take());
+}
+
+}  // namespace instep

@@ -1,0 +1,72 @@
+#!/usr/bin/env bash
+# Usage: scripts/check_builds.sh
+# Builds as other machines do: for Windows with no library installed, and the release preset with clang.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+scripts/setup build window windows builds
+
+# Stands in for the downloads: Debian's source packages, which have the same layout as their upstream repositories.
+sources=$PWD/build/sources
+apt=(apt-get -qq -o Dir::Etc::SourceParts=- -o "Dir::Etc::SourceList=$sources/apt/sources.list"
+    -o "Dir::State::Lists=$sources/apt/lists" -o Dir::Cache= -o APT::Sandbox::User="$(id -un)")
+if [[ ! -d $sources/apt/lists ]]; then
+    mkdir -p "$sources/apt/lists/partial"
+    # shellcheck disable=SC2016  # apt expands these.
+    apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) main' 'Identifier: Packages' 'Origin: Debian' |
+        sort -u >"$sources/apt/sources.list"
+    "${apt[@]}" update
+fi
+
+unpacked=()
+use() { unpacked+=("-DFETCHCONTENT_SOURCE_DIR_INSTEP_${1^^}=$sources/$1"); }
+
+# Usage: from_source NAME SOURCE_PACKAGE [FOLDER]. The package is unpacked as NAME, or as a folder in it.
+from_source() {
+    local target=$sources/$1${3:+/$3}
+    if [[ ! -d $target ]]; then
+        mkdir -p "$(dirname "$target")"
+        (cd "$sources" && "${apt[@]}" source --download-only "$2" >/dev/null && dpkg-source -q -x "$2"_*.dsc "$target")
+    fi
+    use "$1"
+}
+
+# Usage: from_files NAME FOLDER FILE...  For a library whose installed files are the very ones that a download has.
+from_files() {
+    mkdir -p "$sources/$1/$2"
+    cp -r "${@:3}" "$sources/$1/$2"
+    use "$1"
+}
+
+from_source asio asio asio
+from_source cereal libcereal
+from_source cli11 cli11
+from_source fmt fmtlib
+from_source json nlohmann-json3
+from_source stb libstb
+from_source toml tomlplusplus
+from_source xxhash xxhash
+from_source zlib zlib
+from_files simde . /usr/include/simde
+from_files utf8 source /usr/include/utf8cpp/*
+# Upstream generates llhttp's C sources, and only Debian 12 ships the result. Elsewhere they are downloaded.
+if [[ -d /usr/share/llhttp ]]; then
+    from_files llhttp src /usr/share/llhttp/*.c
+    from_files llhttp include /usr/share/include/llhttp/llhttp.h
+fi
+
+# A cross compiler sees none of this machine's headers, and CMake is told not to look at them either.
+hidden='/usr/include;/usr/include/stb;/usr/include/utf8cpp;/usr/share/llhttp;/usr/x86_64-w64-mingw32/include'
+cmake --preset mingw -B build/downloaded --log-level=WARNING -DINSTEP_BUILD_TESTS=OFF -DCMAKE_BUILD_TYPE=None \
+    -DCMAKE_IGNORE_PATH="$hidden" -DCMAKE_CXX_FLAGS=-Wa,-mbig-obj "${unpacked[@]}"
+if grep -E '^INSTEP_\w+_(INCLUDE|SOURCE)_DIR:' build/downloaded/CMakeCache.txt | grep -v NOTFOUND; then
+    echo "check_builds: those libraries were found installed, so their downloads were not tried" >&2
+    exit 1
+fi
+cmake --build build/downloaded --parallel "$(nproc)"
+export WINEPREFIX=${WINEPREFIX:-$PWD/build/wine} WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
+[[ -d $WINEPREFIX ]] || xvfb-run -a sh -c 'wineboot --init && wineserver --wait'
+wine build/downloaded/bin/instep-desync.exe verify tests/replays/gallery.replay
+
+CC=clang-19 CXX=clang++-19 cmake --preset release -B build/clang --log-level=WARNING -DINSTEP_TEST_FILTER='~[long]~[.]'
+cmake --build build/clang --parallel "$(nproc)"
+ctest --test-dir build/clang --output-on-failure --parallel 2 --label-regex unit

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <unordered_map>
+#include <variant>
+
+#include <instep/server/lobby.hpp>
+
+#include "hosted_match.hpp"
+#include "net/tcp.hpp"
+#include "services.hpp"
+
+namespace instep {
+
+/// Accepts connections, takes them through the Lobby, and hands each to its match. Use it on its strand.
+class Acceptor final : LobbyHost {
+public:
+    /// Finds or makes the match that a hello asks for, or says why not.
+    using Directory = std::function<std::variant<std::shared_ptr<HostedMatch>, Refusal>(const Hello&)>;
+
+    /// How many connections past the limits may stay open for a moment, so that their refusal arrives.
+    static constexpr long max_lingering = 16;
+
+    Acceptor(const Strand& strand, Services& services, Directory directory);
+
+    [[nodiscard]] std::uint16_t port() const { return listener_.port(); }
+
+private:
+    void accept(TcpConnection connection);
+    void report(const TcpConnection& connection, const Refusal& refusal);
+
+    std::size_t send(ConnectionId connection, ByteView bytes) override;
+    void close(ConnectionId connection) override;
+    void admit(ConnectionId connection, Admission admission, ByteView rest) override;
+    void on_refusal(ConnectionId connection, const Refusal& refusal) override;
+
+    Services& services_;
+    Directory directory_;
+    Lobby lobby_;
+    Timer timer_;
+    std::unordered_map<ConnectionId, TcpConnection> handshaking_;
+    ConnectionId last_id_ = 0;
+    /// Each of those connections holds a copy.
+    std::shared_ptr<const void> lingering_ = std::make_shared<bool>();
+    TcpListener listener_;
+};
+
+}  // namespace instep

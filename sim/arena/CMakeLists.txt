@@ -1,1 +1,0 @@
-instep_library(arena PUBLIC instep::sim)

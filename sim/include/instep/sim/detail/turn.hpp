@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include <cereal/cereal.hpp>
+
+#include <instep/sim/detail/byte_io.hpp>
+#include <instep/sim/limits.hpp>
+
+/// A turn is everything that enters the simulation on one tick. It exists only as bytes, the same on the wire and in
+/// replays: a list of entries, each a head (kind * 64 + seat), a varint length and a payload. A seat with no input
+/// entry gets `guess()` of its last input, so the empty turn is the prediction that nothing changes.
+namespace instep {
+
+/// Who took a seat.
+struct Identity {
+    std::string name;
+    std::string id;    ///< Stable across matches; from the join ticket, or empty.
+    std::string data;  ///< Game-defined bytes from the join ticket, or empty.
+
+    bool operator==(const Identity&) const = default;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+        archive(CEREAL_NVP(name), CEREAL_NVP(id), CEREAL_NVP(data));
+    }
+};
+
+enum class EntryKind : std::uint8_t {
+    input,    ///< The payload is the game's `Input`.
+    join,     ///< The payload is an `Identity`.
+    leave,    ///< No payload.
+    presence  ///< The payload is a bool: whether the seat's player is connected from now on.
+};
+
+struct TurnEntry {
+    EntryKind kind = EntryKind::input;
+    Seat seat = 0;
+    ByteView payload;
+};
+
+/// Leaves room in a message for the hash and the clock stamps.
+inline constexpr std::size_t max_turn_bytes = std::size_t{60} << 10U;
+
+void add_entry(Bytes& turn, const TurnEntry& entry);
+
+/// Reads the entries of a turn in order. Payloads point into the turn.
+class TurnReader {
+public:
+    explicit TurnReader(ByteView turn) : in_{turn} {}
+
+    [[nodiscard]] std::optional<TurnEntry> next() {
+        if (in_.rest().empty()) return std::nullopt;
+        const auto head = in_.number<std::uint8_t>();
+        const ByteView payload = in_.bytes(in_.varint());
+        return TurnEntry{static_cast<EntryKind>(head / max_seats), static_cast<Seat>(head % max_seats), payload};
+    }
+
+private:
+    ByteReader in_;
+};
+
+}  // namespace instep

@@ -1,0 +1,158 @@
+#include "migrate.hpp"
+
+#include <optional>
+
+#include <instep/sim/error.hpp>
+#include <instep/sim/fixed.hpp>
+#include <instep/sim/limits.hpp>
+
+#include "schema_members.hpp"
+#include "value.hpp"
+
+namespace instep {
+namespace {
+
+using detail::find_member;
+using detail::is_integer;
+using detail::key_times;
+using detail::keys_of;
+
+using Source = std::optional<Value>;
+
+bool is_list(TypeKind kind) {
+    return kind == TypeKind::array || kind == TypeKind::sequence;
+}
+
+/// The bits of a boolean or a number as a value of `type`, if that can hold it exactly.
+std::optional<std::uint64_t> convert_number(const Value& value, const SchemaType& type) {
+    if (value.kind() == type.kind && value.type().size == type.size && type.limit == 0) return value.as_unsigned();
+    if (!is_integer(value.kind()) || !(is_integer(type.kind) || type.kind == TypeKind::fixed)) return std::nullopt;
+
+    const bool is_negative = value.kind() == TypeKind::signed_integer && value.as_signed() < 0;
+    const std::uint64_t bits = is_negative ? static_cast<std::uint64_t>(value.as_signed()) : value.as_unsigned();
+    const std::uint64_t magnitude = is_negative ? ~bits : bits;
+    const unsigned fraction_bits = type.kind == TypeKind::fixed ? Fixed::fraction_bits : 0;
+    const unsigned sign_bits = type.kind == TypeKind::unsigned_integer ? 0 : 1;
+    const unsigned magnitude_bits = 8 * type.size - fraction_bits - sign_bits;
+    if ((is_negative && sign_bits == 0) || (magnitude_bits < 64 && magnitude >> magnitude_bits != 0)) return {};
+    if (type.limit > 0 && bits >= type.limit) return std::nullopt;
+    return bits << fraction_bits;
+}
+
+bool can_supply(const Value& value, const SchemaType& type) {
+    if (is_list(type.kind)) return is_list(value.kind());
+    if (type.kind == TypeKind::variant) return value.kind() == type.kind && value.alternative() < type.members.size();
+    if (type.members.empty() && type.size > 0) return convert_number(value, type).has_value();
+    return value.kind() == type.kind;
+}
+
+class Migrator {
+public:
+    Migrator(const Schema& schema, Bytes& buffer) : schema_{schema}, buffer_{buffer}, out_{buffer} {}
+
+    void write(const SchemaType& type, Source value, const Source& fallback) {
+        if (buffer_.size() > max_snapshot_bytes) throw DecodeError{"a migrated value would be over 256 MiB"};
+        if (!value || !can_supply(*value, type)) {
+            if (fallback) return out_.bytes(fallback->bytes());
+            value.reset();
+        }
+        switch (type.kind) {
+            case TypeKind::structure: return write_structure(type, value, fallback);
+            case TypeKind::flags: return write_flags(type, value);
+            case TypeKind::string: return value ? out_.bytes(value->bytes()) : out_.number(std::uint32_t{0});
+            case TypeKind::variant: return write_variant(type, value, fallback);
+            case TypeKind::array: return write_elements(type, type.size, value, fallback);
+            case TypeKind::optional:
+                out_.number(static_cast<std::uint8_t>(value ? value->size() : 0));
+                return write_elements(type, value ? value->size() : 0, value, fallback);
+            case TypeKind::sequence:
+            case TypeKind::set:
+            case TypeKind::map:
+                out_.number(static_cast<std::uint32_t>(value ? value->size() : 0));
+                return write_elements(type, value ? value->size() : 0, value, fallback);
+            default: return write_number(out_, type, value ? convert_number(*value, type).value_or(0) : 0);
+        }
+    }
+
+private:
+    void write_structure(const SchemaType& type, const Source& value, const Source& fallback) {
+        if (!value && is_generator(schema_, type)) {  // All zeros is no generator.
+            out_.number(std::uint64_t{0});
+            return out_.number(std::uint64_t{1});
+        }
+        for (const SchemaMember& member : type.members) {
+            if (value && member.name == key_times && write_key_times(type, schema_.type_of(member), *value)) continue;
+            write(schema_.type_of(member), value ? value->find(member.name) : std::nullopt,
+                  fallback ? fallback->find(member.name) : std::nullopt);
+        }
+    }
+
+    /// Moves each time with its key. False, having written nothing, unless both types are players with keys.
+    bool write_key_times(const SchemaType& player, const SchemaType& times, const Value& old_player) {
+        const SchemaType* keys = keys_of(schema_, player);
+        const SchemaType* old_keys = keys_of(old_player.layout().schema(), old_player.type());
+        const Source old_times = old_player.find(key_times);
+        if (keys == nullptr || old_keys == nullptr || !old_times || old_times->size() != old_keys->members.size() ||
+            times.kind != TypeKind::array || times.size != keys->members.size()) {
+            return false;
+        }
+        for (const SchemaMember& key : keys->members) {
+            Source time;
+            Parts parts = old_times->parts();
+            for (const SchemaMember& old_key : old_keys->members) {
+                const Value old_time = parts.next();
+                if (old_key.name == key.name) time = old_time;
+            }
+            write(schema_.type_of(times.members.front()), time, std::nullopt);
+        }
+        return true;
+    }
+
+    void write_flags(const SchemaType& type, const Source& value) {
+        Bytes bits(type.size);
+        for (std::size_t index = 0; value && index < type.members.size(); ++index) {
+            const SchemaMember* old = find_member(value->type(), type.members[index].name);
+            if (old != nullptr && value->flag(static_cast<std::size_t>(old - value->type().members.data()))) {
+                bits[index / 8] |= std::byte{1} << (index % 8);
+            }
+        }
+        out_.bytes(bits);
+    }
+
+    void write_variant(const SchemaType& type, const Source& value, const Source& fallback) {
+        const std::size_t alternative = value ? value->alternative() : 0;
+        const bool fallback_agrees = fallback && fallback->alternative() == alternative;
+        out_.number(static_cast<std::uint8_t>(alternative));
+        write(schema_.type_of(type.members[alternative]), value ? Source{value->parts().next()} : std::nullopt,
+              fallback_agrees ? Source{fallback->parts().next()} : std::nullopt);
+    }
+
+    void write_elements(const SchemaType& type, std::size_t count, const Source& value, const Source& fallback) {
+        if (fallback && fallback->bytes().empty()) return;  // However many elements there are, they take no bytes.
+        auto values = value ? std::optional{value->parts()} : std::nullopt;
+        auto fallbacks = fallback ? std::optional{fallback->parts()} : std::nullopt;
+        const auto next = [](std::optional<Parts>& parts) {
+            return parts && !parts->done() ? parts->next() : Source{};
+        };
+        for (; count > 0; --count) {
+            for (const SchemaMember& member : type.members)
+                write(schema_.type_of(member), next(values), next(fallbacks));
+        }
+    }
+
+    const Schema& schema_;
+    const Bytes& buffer_;
+    ByteWriter out_;
+};
+
+}  // namespace
+
+Bytes migrate(const Schema& from, ByteView value, const Schema& to, ByteView defaults) {
+    const Layout old_layout{from};
+    const Layout layout{to};
+    Bytes migrated;
+    Migrator{to, migrated}.write(to.root(), old_layout.read(value), layout.read(defaults));
+    return migrated;
+}
+
+}  // namespace instep

@@ -1,3 +1,0 @@
-if(TARGET instep::arena_view)
-    instep_test(LINK instep::arena_view)
-endif()

@@ -1,1 +1,0 @@
-instep_test(LINK instep::common)

@@ -55,7 +55,7 @@ if [[ -d /usr/share/llhttp ]]; then
 fi
 
 # A cross compiler sees none of this machine's headers, and CMake is told not to look at them either.
-hidden='/usr/include;/usr/include/stb;/usr/include/utf8cpp;/usr/share/llhttp;/usr/x86_64-w64-mingw32/include'
+hidden='/include;/usr/include;/usr/include/stb;/usr/include/utf8cpp;/usr/share/llhttp'
 cmake --preset mingw -B build/downloaded --log-level=WARNING -DINSTEP_BUILD_TESTS=OFF -DCMAKE_BUILD_TYPE=None \
     -DCMAKE_IGNORE_PATH="$hidden" -DCMAKE_CXX_FLAGS=-Wa,-mbig-obj "${unpacked[@]}"
 if grep -E '^INSTEP_\w+_(INCLUDE|SOURCE)_DIR:' build/downloaded/CMakeCache.txt | grep -v NOTFOUND; then

@@ -11,7 +11,8 @@ else()
     instep_use(instep_test_main PUBLIC catch2)
 endif()
 if(NOT MSVC)
-    target_compile_options(instep_test_main PRIVATE -O0)
+    # Unoptimised, it has 24,000 sections, on which MinGW's linker spends ten seconds for each program.
+    target_compile_options(instep_test_main PRIVATE $<IF:$<BOOL:${MINGW}>,-O1,-O0>)
 endif()
 
 # Tests are optimised less than the libraries, to compile sooner.

@@ -52,7 +52,7 @@ class Boundary(unittest.TestCase):
     def test_installed_headers_need_no_library_but_cereal(self):
         for name, path in INSTALLED.items():
             for included in re.findall(r"#include (\S+)", path.read_text("utf-8")):
-                self.assertRegex(included, r"<(\w+|instep/.*|cereal/.*|SDL\.h)>", name)
+                self.assertRegex(included, r"<(\w+|instep/.*|cereal/.*|SDL\w*\.h)>", name)
 
     def test_each_public_header_compiles_alone(self):
         with ThreadPoolExecutor(2) as pool:

@@ -25,8 +25,4 @@ elseif(NOT APPLE)
     endif()
 endif()
 
-string(REGEX MATCH "^[0-9]+" compiler_version "${CMAKE_CXX_COMPILER_VERSION}")
-string(REPLACE GNU gcc compiler ${CMAKE_CXX_COMPILER_ID})
-string(TOLOWER "${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}, ${compiler} ${compiler_version}" build)
-set_source_files_properties(src/protocol/build.cpp PROPERTIES
-    COMPILE_DEFINITIONS "INSTEP_VERSION=\"${PROJECT_VERSION}\";INSTEP_BUILD=\"${build}\"")
+set_source_files_properties(src/protocol/version.cpp PROPERTIES COMPILE_DEFINITIONS "INSTEP_VERSION=\"${PROJECT_VERSION}\"")

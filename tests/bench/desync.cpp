@@ -7,7 +7,7 @@
 
 #include "bench.hpp"
 #include "check/compare.hpp"
-#include "check/inputs.hpp"
+#include "check/examine.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace instep {
@@ -78,7 +78,7 @@ void time_replay(Tick minutes) {
     const auto replay = folder.path() / "arena.replay";
     const MatchInputs inputs = play_bots(
         rules, {.ticks = ticks, .players = 8, .settings = {{"monsters", "144"}}, .comings_and_goings = false});
-    record(rules, inputs, replay);
+    record(rules, inputs, NewFile{replay});
 
     const auto verify_once = [&] { require(verify(game, replay)); };
     const double verifying = std::min({bench::time_once(verify_once), bench::time_once(verify_once)});
@@ -90,7 +90,9 @@ void time_replay(Tick minutes) {
     bench::report(
         {"`diff` two recordings of" + of, bench::time_once([&] { require(diff_replays(rules, replay, replay)); })});
     if (minutes > 10) return;
-    bench::report({"`check`" + of, bench::time_once([&] { require(check(game, inputs, {.wait_for_clock = false})); })});
+    bench::report({"`check`" + of, bench::time_once([&] {
+                       require(detail::examine(game, inputs, {.wait_for_clock = false}).verdict);
+                   })});
 }
 
 void time_large_state(int megabytes) {
@@ -124,10 +126,11 @@ void time_large_state(int megabytes) {
         {"`dump`" + of, bench::time_once([&] { bench::keep(to_json(schema, state, JsonStyle::indented).data()); })});
 
     inputs.snapshot = state;
-    const double checking = bench::time_once([&] { require(check(game, inputs, {.wait_for_clock = false})); });
+    const double checking =
+        bench::time_once([&] { require(detail::examine(game, inputs, {.wait_for_clock = false}).verdict); });
     bench::report({"`check`" + of + ", a tick", checking / ticks});
     const test::ScratchFolder folder;
-    record(rules, inputs, folder.path() / "dunes.replay");
+    record(rules, inputs, NewFile{folder.path() / "dunes.replay"});
     ReplayPlayer player{rules, folder.path() / "dunes.replay"};
     bench::report({"Seek to a keyframe of" + of, bench::time_once([&] { player.seek(player.last_tick()); })});
 }

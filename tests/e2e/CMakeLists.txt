@@ -1,5 +1,11 @@
 # Each test_<name>.py is the CTest test e2e_<name>. Programs that only these tests need are declared here.
 
+instep_program(tanks-desync SOURCES games/main.cpp games/with_asserts.cpp LINK instep::desync)
+if(NOT MSVC)
+    instep_source_options("-O1;-g;-DNDEBUG" games/main.cpp)
+    instep_source_options("-O1;-UNDEBUG" games/with_asserts.cpp)
+endif()
+
 find_package(Python3 3.9 COMPONENTS Interpreter)
 if(NOT Python3_FOUND OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
     return()

@@ -25,11 +25,11 @@ class Bytes(io.BytesIO):
         def members():
             return self.sequence(lambda: (self.string(), self.number(4)))
 
-        return self.sequence(lambda: (self.number(1), self.number(4), self.number(8), members()))
+        return self.sequence(lambda: (self.number(1), self.number(4), self.number(8), members(), {}))
 
     def value(self, schema, index=0):
         """In the shape that `dump` prints, for the kinds that Arena has."""
-        kind, size, _, members = schema[index]
+        kind, size, _, members, names = schema[index]
 
         def member(place=0):
             return self.value(schema, members[place][1])
@@ -37,14 +37,14 @@ class Bytes(io.BytesIO):
         return {
             BOOLEAN: lambda: self.number(1) == 1,
             SIGNED: lambda: self.number(size, signed=True),
-            UNSIGNED: lambda: self.number(size),
+            UNSIGNED: lambda: names.get(number := self.number(size), number),
             FIXED: lambda: self.number(4, signed=True) / 65536,
             FLAGS: lambda: self.flags(size, members),
             STRING: self.string,
             ARRAY: lambda: [member() for _ in range(size)],
             SEQUENCE: lambda: self.sequence(member),
             OPTIONAL: lambda: member() if self.number(1) else None,
-            VARIANT: lambda: {"index": (place := self.number(1)), "value": member(place)},
+            VARIANT: lambda: {"index": (place := self.number(1)), "type": names[place], "value": member(place)},
             STRUCTURE: lambda: {name: member(place) for place, (name, _) in enumerate(members)},
         }[kind]()
 
@@ -105,7 +105,7 @@ def blocks(file):
     while head := file.read(21):
         kind, tick, size, _, _ = struct.unpack("<cqIII", head)
         body = file.read(size)
-        yield kind.decode(), tick, Bytes(zlib.decompress(body[4:]) if kind in b"HRK" else body)
+        yield kind.decode(), tick, Bytes(zlib.decompress(body[4:]) if kind in b"HRKn" else body)
 
 
 def in_fixed_units(value):
@@ -124,14 +124,18 @@ class ReplayFormat(EndToEnd):
 
         self.assertEqual([header.number(4) > 0, header.string()], [True, "arena"])
         header.read(4 + 8 + 8)
-        state_schema, input_schema, settings_schema, _ = (header.schema() for _ in range(4))
+        schemas = state_schema, input_schema, settings_schema, _ = [header.schema() for _ in range(4)]
         self.assertEqual([header.string(), header.string()[:5], header.number(8), header.number(4)], ["bots", "linux", 9, 60])
         header.read(4)
         self.assertTrue(header.value(settings_schema)["bots_use_mouse"])
 
         names, inputs, hashes, keyframes = {}, {}, [], []
         for kind, tick, body in rest:
-            if kind == "K":
+            if kind == "n":
+                labels = body.sequence(lambda: body.sequence(lambda: (body.number(8, signed=True), body.string())))
+                for entry, its_labels in zip(sum(schemas, []), labels):
+                    entry[-1].update(its_labels)
+            elif kind == "K":
                 decoder, state = TurnDecoder(), body.value(state_schema)
                 keyframes.append(tick)
                 self.assertEqual({player["seat"]: player["name"] for player in state["players"]}, names)

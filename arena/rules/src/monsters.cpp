@@ -93,8 +93,8 @@ void decide(Monster& monster, Context& context) {
 }
 
 Vec2 sway(Monster& monster, const Context& context) {
-    constexpr Fixed sideways = 1.75_fx;  // At its fastest, as a multiple of the speed ahead.
-    monster.cycle += context.seconds;    // One sway a second; whole turns drop out, also when this wraps.
+    constexpr Fixed sideways = 1.75_fx;                            // At its fastest, as a multiple of the speed ahead.
+    monster.cycle = wrapping_add(monster.cycle, context.seconds);  // One sway a second; whole turns drop out.
     const Vec2 ahead = monster.velocity * context.seconds;
     return ahead + perpendicular(ahead) * (sideways * sin_turns(monster.cycle));
 }

@@ -110,7 +110,8 @@ void Wave::update(Context& context) {
     // The last to leave ends the round, so that whoever comes next starts afresh.
     if (context.step.players().empty()) return arena.scenes.change_to(Scoreboard{.wave = number});
 
-    elapsed = std::max(elapsed, elapsed + context.seconds);  // Stops after nine hours, where it would wrap.
+    elapsed =
+        std::max(elapsed, wrapping_add(elapsed, context.seconds));  // Stops after nine hours, where it would wrap.
     if (!(arena.settings.is_swarm() ? run_swarm(*this, context) : run_wave(*this, context))) return;
     if (number < per_round)
         arena.scenes.change_to(Wave{.number = number + 1});

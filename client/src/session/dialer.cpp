@@ -1,21 +1,28 @@
 #include "dialer.hpp"
+#include "protocol/content_search.hpp"
 
 #include <utility>
 
 #include <instep/sim/error.hpp>
 
-#include "protocol/build.hpp"
 #include "protocol/crypto.hpp"
 #include "protocol/messages.hpp"
 #include "protocol/text.hpp"
 
 namespace instep {
+namespace {
+
+/// Enough to find one byte in 32 GiB.
+constexpr int max_content_queries = 5;
+
+}  // namespace
 
 Dialer::Dialer(const Rules& rules, const SessionOptions& options, SessionHost& host, Transport& transport)
-    : host_{host},
+    : rules_{rules},
+      host_{host},
       transport_{transport},
       hello_{.game = rules.info().identity,
-             .build = build_description(),
+             .build = rules.info().build,
              .match = options.match,
              .name = options.name,
              .spectate = options.spectate,
@@ -53,6 +60,12 @@ DialOutcome Dialer::receive(ByteView bytes) {
             append(accepted.leftover, attempt_->frames.unread());
             attempt_.reset();
             return accepted;
+        }
+        if (const auto* query = std::get_if<ContentQuery>(&message)) {
+            if (++attempt_->content_queries > max_content_queries)
+                throw DecodeError{"it keeps asking about the content"};
+            send(hash_content(rules_.described_content().bytes, *query));
+            continue;
         }
         const auto* challenge = std::get_if<Challenge>(&message);
         if (challenge == nullptr) throw DecodeError{"it did not answer the hello"};

@@ -56,10 +56,12 @@ private:
         FrameReader frames;
         Bytes unsent;
         bool is_open = false;
+        int content_queries = 0;
     };
 
     void send(const Message& message);
 
+    const Rules& rules_;
     SessionHost& host_;
     Transport& transport_;
     Hello hello_;

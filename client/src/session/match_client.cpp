@@ -6,7 +6,6 @@
 
 #include <instep/sim/error.hpp>
 
-#include "protocol/build.hpp"
 #include "protocol/messages.hpp"
 #include "state/value_text.hpp"
 
@@ -52,7 +51,7 @@ void MatchClient::detach() {
     for (const Tick tick : std::exchange(unexplained_desyncs_, {})) {
         host_.on_desync({.tick = tick,
                          .seat = welcome_.value().seat,
-                         .client_build = build_description(),
+                         .client_build = rules_.info().build,
                          .note = "the connection ended before the server could name the fields"});
     }
 }

@@ -7,8 +7,10 @@
 
 #include <CLI/CLI.hpp>
 
-#include "protocol/build.hpp"
+#include <instep/sim/detail/build_name.hpp>
+
 #include "protocol/text.hpp"
+#include "protocol/version.hpp"
 
 #ifdef _WIN32
 #include <windows.h>
@@ -75,8 +77,8 @@ int run_program(int argc, char** argv, const std::string& description, const std
         }
         app.name(name);
         app.allow_windows_style_options(false);  // Or /replays/a.replay would be taken for an option.
-        app.set_version_flag("--version",
-                             name + " (Instep " + std::string{library_version()} + ", " + build_description() + ")");
+        app.set_version_flag("--version", name + " (Instep " + std::string{library_version()} + ", " +
+                                              std::string{detail::build_name} + ")");
         declare(app);
         std::ranges::reverse(arguments);  // CLI11 takes them from the back.
         app.parse(arguments);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "protocol/text.hpp"
+#include "state/labels.hpp"
 #include "state/value.hpp"
 #include "state/value_text.hpp"
 
@@ -15,7 +16,7 @@ namespace {
 /// Writes as it walks: a document tree of a large state would take twenty times the state's memory.
 class JsonWriter {
 public:
-    JsonWriter(const Schema& schema, JsonStyle style) : schema_{schema}, style_{style} {
+    JsonWriter(const Schema& schema, JsonStyle style, JsonEnums enums) : schema_{schema}, style_{style}, enums_{enums} {
         for (const SchemaType& type : schema.types) {
             auto& names = names_.emplace_back();
             for (const SchemaMember& member : type.members) names.push_back(quoted(member.name));
@@ -23,6 +24,7 @@ public:
     }
 
     void write(const Value& value) {
+        const SchemaLabel* label = enums_ == JsonEnums::names ? label_of(value) : nullptr;
         switch (value.kind()) {
             case TypeKind::string: text_ += quoted(value.as_string()); break;
             case TypeKind::boolean: text_ += value.as_unsigned() != 0 ? "true" : "false"; break;
@@ -36,6 +38,7 @@ public:
                 break;
             case TypeKind::variant:
                 text_ += "{\"index\": " + std::to_string(value.alternative());
+                if (label != nullptr) text_ += ", \"type\": " + quoted(label->name);
                 finish_pair(value.parts().next());
                 break;
             case TypeKind::array:
@@ -43,7 +46,7 @@ public:
             case TypeKind::set:
             case TypeKind::map:
             case TypeKind::structure: write_parts(value); break;
-            default: text_ += number_text(value);
+            default: text_ += label != nullptr ? quoted(label->name) : number_text(value);
         }
     }
 
@@ -101,6 +104,7 @@ private:
 
     const Schema& schema_;
     JsonStyle style_;
+    JsonEnums enums_;
     /// By type, then by member; quoted.
     std::vector<std::vector<std::string>> names_;
     std::string text_;
@@ -109,9 +113,9 @@ private:
 
 }  // namespace
 
-std::string to_json(const Schema& schema, ByteView value, JsonStyle style) {
+std::string to_json(const Schema& schema, ByteView value, JsonStyle style, JsonEnums enums) {
     const Layout layout{schema};
-    JsonWriter writer{schema, style};
+    JsonWriter writer{schema, style, enums};
     writer.write(layout.read(value));
     return std::move(writer).finish();
 }

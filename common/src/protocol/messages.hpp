@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 #include <instep/common/handshake.hpp>
 #include <instep/common/recording.hpp>
@@ -126,9 +127,31 @@ struct Bye {
     void serialize(Archive& /*archive*/) {}
 };
 
+/// Asks for the hashes of a range of the client's encoded content, which is not the same as the server's.
+struct ContentQuery {
+    std::uint64_t offset = 0;
+    std::uint64_t size = 0;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+        archive(CEREAL_NVP(offset), CEREAL_NVP(size));
+    }
+};
+
+struct ContentHashes {
+    static constexpr std::size_t parts = 128;
+    /// Of each equal part of the range, as far as the content reaches.
+    std::vector<std::uint64_t> hashes;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+        archive(CEREAL_NVP(hashes));
+    }
+};
+
 /// A hello up to its `protocol`, and a whole refusal, keep their bytes in every version of the protocol.
 using Message = std::variant<Hello, Refusal, Challenge, Proof, Accept, Welcome, Epoch, Restart, Transfer, Mismatch,
-                             DesyncNotice, End, Bye, ResultPart>;
+                             DesyncNotice, End, Bye, ResultPart, ContentQuery, ContentHashes>;
 
 /// The whole frame that carries `message`.
 [[nodiscard]] Bytes frame_message(const Message& message);

@@ -35,4 +35,15 @@ struct ClientEvidence {
     }
 };
 
+/// Marks a replay that is kept because it fails `check`. Only its inputs count, and not its hashes.
+struct TestCase {
+    /// The build that disagreed with the header's. Empty if one build shows the fault.
+    std::string other_build;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+        archive(CEREAL_NVP(other_build));
+    }
+};
+
 }  // namespace instep

@@ -1,7 +1,5 @@
 #include "replay_format.hpp"
-
-#include <instep/sim/detail/decode.hpp>
-#include <instep/sim/detail/encode.hpp>
+#include <algorithm>
 
 #include "protocol/compress.hpp"
 #include "state/value.hpp"
@@ -15,6 +13,16 @@ constexpr std::size_t max_unpacked_bytes = max_snapshot_bytes + (std::size_t{1} 
 constexpr std::size_t max_block_bytes = max_unpacked_bytes + max_unpacked_bytes / 256;
 /// Above this, time matters more than the last few percent.
 constexpr std::size_t max_tightly_packed_bytes = std::size_t{256} << 10U;
+
+/// Of one type. Looking one up takes time in proportion.
+constexpr std::size_t max_labels = 512;
+
+/// For each type of each schema in turn.
+using Labels = std::vector<std::vector<SchemaLabel>>;
+
+auto schemas_of(auto& game) {
+    return std::array{&game.state, &game.input, &game.settings, &game.result};
+}
 
 }  // namespace
 
@@ -54,36 +62,33 @@ Bytes unpack(ByteView packed) {
     return zlib_decompress(in.rest(), size);
 }
 
-Bytes header_body(const MatchHeader& header) {
-    return pack(encode(header));
-}
-
 MatchHeader parse_header(ByteView body) {
-    auto header = decode<MatchHeader>(unpack(body));
+    auto header = unpack_value<MatchHeader>(body);
     if (header.tick_rate < min_tick_rate || header.tick_rate > max_tick_rate) {
         fail_to_decode("the tick rate is out of range");
     }
-    for (const Schema* schema : {&header.game.state, &header.game.input, &header.game.result}) {
-        const Layout checked{*schema};
-    }
+    for (const Schema* schema : schemas_of(header.game)) const Layout checked{*schema};
     static_cast<void>(Layout{header.game.settings}.read(header.settings));
     return header;
 }
 
-Bytes report_body(const ClientEvidence& evidence) {
-    return pack(encode(evidence));
+Bytes labels_body(const GameInfo& game) {
+    Labels labels;
+    for (const Schema* schema : schemas_of(game)) {
+        for (const SchemaType& type : schema->types) labels.push_back(type.labels);
+    }
+    return std::ranges::all_of(labels, std::ranges::empty) ? Bytes{} : pack_value(labels);
 }
 
-ClientEvidence parse_report(ByteView body) {
-    return decode<ClientEvidence>(unpack(body));
-}
-
-Bytes failure_body(const GameFailure& failure) {
-    return pack(encode(failure));
-}
-
-GameFailure parse_failure(ByteView body) {
-    return decode<GameFailure>(unpack(body));
+void parse_labels(ByteView body, GameInfo& game) {
+    auto labels = unpack_value<Labels>(body);
+    auto next = labels.begin();
+    for (Schema* schema : schemas_of(game)) {
+        for (SchemaType& type : schema->types) {
+            if (next == labels.end() || next->size() > max_labels) fail_to_decode("the names do not fit the header");
+            type.labels = std::move(*next++);
+        }
+    }
 }
 
 }  // namespace instep::detail

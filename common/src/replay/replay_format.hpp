@@ -3,6 +3,8 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <instep/sim/detail/decode.hpp>
+#include <instep/sim/detail/encode.hpp>
 
 #include <instep/sim/detail/bytes.hpp>
 
@@ -19,6 +21,8 @@ enum class BlockKind : std::uint8_t {
     report = 'R',
     keyframe = 'K',
     turns = 'T',
+    labels = 'n',
+    test_case = 'c',
     failure = 'f',
     end = 'E'
 };
@@ -44,11 +48,22 @@ void append_block(Bytes& file, BlockKind kind, Tick tick, ByteView body);
 [[nodiscard]] Bytes pack(ByteView bytes);
 [[nodiscard]] Bytes unpack(ByteView packed);
 
-[[nodiscard]] Bytes header_body(const MatchHeader& header);
+/// The body of a block that holds one value.
+template <class T>
+[[nodiscard]] Bytes pack_value(const T& value) {
+    return pack(encode(value));
+}
+
+template <class T>
+[[nodiscard]] T unpack_value(ByteView body) {
+    return decode<T>(unpack(body));
+}
+
 [[nodiscard]] MatchHeader parse_header(ByteView body);
-[[nodiscard]] Bytes report_body(const ClientEvidence& evidence);
-[[nodiscard]] ClientEvidence parse_report(ByteView body);
-[[nodiscard]] Bytes failure_body(const GameFailure& failure);
-[[nodiscard]] GameFailure parse_failure(ByteView body);
+
+/// Empty for a game that has no enum and no variant.
+[[nodiscard]] Bytes labels_body(const GameInfo& game);
+/// Adds the labels to the header's schemas.
+void parse_labels(ByteView body, GameInfo& game);
 
 }  // namespace instep::detail

@@ -91,7 +91,11 @@ private:
         header_ = detail::parse_header(take_body(head));
         for (head = required_head(); head.kind != BlockKind::keyframe; head = required_head()) {
             if (head.kind == BlockKind::report) {
-                evidence_ = detail::parse_report(take_body(head));
+                evidence_ = detail::unpack_value<ClientEvidence>(take_body(head));
+            } else if (head.kind == BlockKind::test_case) {
+                test_case_ = detail::unpack_value<TestCase>(take_body(head));
+            } else if (head.kind == BlockKind::labels) {
+                detail::parse_labels(take_body(head), header_.game);
             } else {
                 skip_unknown(head);
             }
@@ -163,7 +167,7 @@ private:
                 if (head->kind == BlockKind::failure) {
                     Bytes body;
                     file_.read_body(offset, *head, body);
-                    found.failure = detail::parse_failure(body);
+                    found.failure = detail::unpack_value<GameFailure>(body);
                 }
                 found.last_tick = head->tick;
                 found.has_end = head->kind == BlockKind::end;
@@ -179,6 +183,7 @@ private:
     detail::BlockFile file_;
     MatchHeader header_;
     std::optional<ClientEvidence> evidence_;
+    std::optional<TestCase> test_case_;
     Tick first_tick_ = 0;
     std::optional<Index> index_;
 
@@ -211,6 +216,10 @@ const MatchHeader& ReplayReader::header() const {
 
 const std::optional<ClientEvidence>& ReplayReader::evidence() const {
     return cursor_->evidence_;
+}
+
+const std::optional<TestCase>& ReplayReader::test_case() const {
+    return cursor_->test_case_;
 }
 
 Tick ReplayReader::first_tick() const {

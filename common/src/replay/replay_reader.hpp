@@ -25,6 +25,8 @@ public:
     [[nodiscard]] const MatchHeader& header() const;
     /// Empty unless the file is a desync report.
     [[nodiscard]] const std::optional<ClientEvidence>& evidence() const;
+    /// Empty unless the file was shrunk from a failure.
+    [[nodiscard]] const std::optional<TestCase>& test_case() const;
 
     [[nodiscard]] Tick first_tick() const;
     /// The first call of this, `is_cut_short` or `seek` reads the head of every block.

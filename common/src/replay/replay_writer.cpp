@@ -66,10 +66,12 @@ private:
 };
 
 ReplayWriter::ReplayWriter(const MatchHeader& header, Tick first_tick, ByteView snapshot,
-                           const ClientEvidence* evidence)
+                           const ClientEvidence* evidence, const TestCase* test_case)
     : blocks_{std::make_unique<Blocks>(first_tick, header.tick_rate)} {
-    blocks_->add(BlockKind::header, detail::header_body(header));
-    if (evidence != nullptr) blocks_->add(BlockKind::report, detail::report_body(*evidence));
+    blocks_->add(BlockKind::header, detail::pack_value(header));
+    if (evidence != nullptr) blocks_->add(BlockKind::report, detail::pack_value(*evidence));
+    if (test_case != nullptr) blocks_->add(BlockKind::test_case, detail::pack_value(*test_case));
+    if (const Bytes labels = detail::labels_body(header.game); !labels.empty()) blocks_->add(BlockKind::labels, labels);
     blocks_->add_keyframe(snapshot);
 }
 
@@ -88,7 +90,7 @@ void ReplayWriter::add_keyframe(ByteView snapshot) {
 }
 
 void ReplayWriter::finish(const std::optional<GameFailure>& failure) {
-    if (failure) blocks_->add(BlockKind::failure, detail::failure_body(*failure));
+    if (failure) blocks_->add(BlockKind::failure, detail::pack_value(*failure));
     blocks_->add(BlockKind::end, {});
 }
 

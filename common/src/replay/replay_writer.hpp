@@ -13,7 +13,7 @@ class ReplayWriter {
 public:
     /// `snapshot` is the state at `first_tick`. With `evidence`, the file is a desync report.
     ReplayWriter(const MatchHeader& header, Tick first_tick, ByteView snapshot,
-                 const ClientEvidence* evidence = nullptr);
+                 const ClientEvidence* evidence = nullptr, const TestCase* test_case = nullptr);
     ~ReplayWriter();
 
     [[nodiscard]] Tick tick() const;

@@ -4,6 +4,7 @@
 
 #include "guarded_verdict.hpp"
 #include "protocol/text.hpp"
+#include "state/labels.hpp"
 #include "state/migrate.hpp"
 #include "state/value_text.hpp"
 
@@ -14,6 +15,19 @@ void go_to(ReplayReader& replay, Tick tick) {
     replay.seek(tick);
     while (replay.tick() < tick) {
         if (!replay.next()) break;
+    }
+}
+
+StateDiff diff_part(const std::string& name, const Schema& schema, ByteView left, ByteView right) {
+    try {
+        StateDiff diff = diff_states(schema, left, right);
+        for (FieldDifference& field : diff.fields) {
+            const bool needs_dot = !field.path.empty() && field.path.front() != '[' && field.path.front() != '<';
+            field.path.insert(0, needs_dot ? name + '.' : name);
+        }
+        return diff;
+    } catch (const DecodeError&) {  // A struct with no default constructor cannot be described.
+        return {{{name, "bytes " + to_hex(left), "bytes " + to_hex(right)}}, 1};
     }
 }
 
@@ -133,7 +147,7 @@ std::optional<Bytes> recorded_state(const Rules& rules, ReplayReader& replay, Ti
 
 StateDiff diff_shared_fields(const Schema& left_schema, ByteView left, const Schema& right_schema, ByteView right,
                              std::size_t keep) {
-    if (left_schema == right_schema) return diff_states(left_schema, left, right, keep);
+    if (is_identical(left_schema, right_schema)) return diff_states(left_schema, left, right, keep);
     return diff_states(left_schema, left, migrate(right_schema, right, left_schema, left), keep);
 }
 
@@ -141,6 +155,22 @@ Verdict diff_replays(const Rules& rules, const std::filesystem::path& left, cons
                      std::size_t keep) {
     return detail::guarded_verdict(path_to_utf8(left) + " (A) and " + path_to_utf8(right) + " (B)",
                                    [&](Verdict& verdict) { ReplayPair{rules, left, right, keep}.compare(verdict); });
+}
+
+StateDiff diff_outcomes(const GameUnderTest& game, const detail::Outcome& left, const detail::Outcome& right) {
+    const GameInfo& info = game.rules->info();
+    if (left.state != right.state) return diff_states(info.state, left.state, right.state);
+    if (left.effects.size() != right.effects.size()) {
+        return {{{"effects().size()", std::to_string(left.effects.size()), std::to_string(right.effects.size())}}, 1};
+    }
+    for (std::size_t index = 0; index < left.effects.size(); ++index) {
+        if (left.effects[index] == right.effects[index]) continue;
+        return diff_part("effects()[" + std::to_string(index) + ']', game.effect, left.effects[index],
+                         right.effects[index]);
+    }
+    if (left.result == right.result) return {};
+    if (left.result && right.result) return diff_part("result()", info.result, *left.result, *right.result);
+    return {{{"result()", left.result ? "a value" : "empty", right.result ? "a value" : "empty"}}, 1};
 }
 
 StateDiff diff_report(ReplayReader& report, std::size_t keep) {

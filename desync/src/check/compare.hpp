@@ -4,9 +4,11 @@
 #include <filesystem>
 #include <optional>
 
+#include <instep/desync/detail/game_under_test.hpp>
 #include <instep/desync/detail/verdict.hpp>
 
 #include "replay/replay_reader.hpp"
+#include "trace.hpp"
 
 /// Reading states out of recordings, of any version of a game, and comparing them.
 namespace instep {
@@ -18,6 +20,10 @@ namespace instep {
 /// `diff_states` over the fields that two schemas share.
 [[nodiscard]] StateDiff diff_shared_fields(const Schema& left_schema, ByteView left, const Schema& right_schema,
                                            ByteView right, std::size_t keep = fields_shown);
+
+/// The fields of the states, or if those are equal, of the first effect that differs, or else of the results.
+[[nodiscard]] StateDiff diff_outcomes(const GameUnderTest& game, const detail::Outcome& left,
+                                      const detail::Outcome& right);
 
 /// The first tick that both recordings have and on which they differ, with up to `keep` fields.
 [[nodiscard]] Verdict diff_replays(const Rules& rules, const std::filesystem::path& left,

@@ -23,11 +23,25 @@ namespace instep::detail {
     return verdict;
 }
 
-/// Steps as the server does, and adds the tick to whatever the game throws.
+/// The game threw an exception.
+class GameThrew : public Error {
+public:
+    GameThrew(Tick tick, const std::string& reason)
+        : Error{"the game failed on tick " + std::to_string(tick) + ": " + escape_bytes(reason)},
+          tick_{tick},
+          reason_{reason} {}
+
+    [[nodiscard]] Tick tick() const { return tick_; }
+    [[nodiscard]] const std::string& reason() const { return reason_; }
+
+private:
+    Tick tick_;
+    std::string reason_;
+};
+
+/// Steps as the server does. Whatever the game throws becomes `GameThrew`.
 inline void step_or_explain(AnySimulation& simulation, ByteView turn) {
-    const auto fail = [tick = simulation.tick() + 1](const std::string& reason) {
-        throw Error{"the game failed on tick " + std::to_string(tick) + ": " + escape_bytes(reason)};
-    };
+    const auto fail = [tick = simulation.tick() + 1](const std::string& reason) { throw GameThrew{tick, reason}; };
     try {
         simulation.step(turn);
         static_cast<void>(simulation.result());

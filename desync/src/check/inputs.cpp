@@ -11,8 +11,8 @@
 #include "guarded_verdict.hpp"
 #include "lockstep/bot.hpp"
 #include "os/new_file.hpp"
-#include "protocol/build.hpp"
 #include "replay/replay_writer.hpp"
+#include "state/labels.hpp"
 #include "state/migrate.hpp"
 #include "state/value.hpp"
 
@@ -76,12 +76,12 @@ private:
     bool has_changed_an_input_ = false;
 };
 
-Bytes migrate_turn(const Rules& rules, const Schema& old_input, ByteView old_turn) {
+Bytes migrate_turn(const Rules& rules, const Schema& old_input, ByteView old_turn, Doubts& doubts) {
     const Schema& input = rules.info().input;
     Bytes turn;
     for (TurnReader reader{old_turn}; const auto entry = reader.next();) {
         if (entry->kind == EntryKind::input) {
-            const Bytes payload = migrate(old_input, entry->payload, input, rules.neutral_input());
+            const Bytes payload = migrate(old_input, entry->payload, input, rules.neutral_input(), &doubts);
             add_entry(turn, {entry->kind, entry->seat, payload});
         } else {
             add_entry(turn, *entry);
@@ -109,6 +109,12 @@ std::unique_ptr<AnySimulation> MatchInputs::start(const Rules& rules) const {
     return snapshot.empty() ? rules.start(header.seed, header.tick_rate, header.settings) : rules.load(snapshot);
 }
 
+std::unique_ptr<AnySimulation> MatchInputs::play(const Rules& rules, std::size_t count) const {
+    auto simulation = start(rules);
+    for (const Bytes& turn : std::span{turns}.first(count)) detail::step_or_explain(*simulation, turn);
+    return simulation;
+}
+
 std::size_t BotMatch::player_count(const Rules& rules) const {
     constexpr std::size_t usual = 4;
     const std::size_t count = players.value_or(std::min(usual, rules.max_players()));
@@ -116,23 +122,29 @@ std::size_t BotMatch::player_count(const Rules& rules) const {
     throw Error{"a match of this game takes from 1 to " + std::to_string(rules.max_players()) + " players"};
 }
 
-MatchInputs play_bots(const Rules& rules, const BotMatch& match) {
-    MatchInputs inputs{.header = {.game = rules.info(),
-                                  .match = "bots",
-                                  .build = build_description(),
-                                  .seed = match.seed,
-                                  .tick_rate = match.tick_rate.value_or(rules.default_tick_rate()),
-                                  .settings = make_settings(rules, match.settings)}};
+MatchInputs play_bots(const Rules& rules, const BotMatch& match, const Progress& progress) {
+    MatchInputs inputs;
+    play_bots(rules, match, progress, inputs);
+    return inputs;
+}
+
+void play_bots(const Rules& rules, const BotMatch& match, const Progress& progress, MatchInputs& inputs) {
+    inputs = {.header = {.game = rules.info(),
+                         .match = "bots",
+                         .build = rules.info().build,
+                         .seed = match.seed,
+                         .tick_rate = match.tick_rate.value_or(rules.default_tick_rate()),
+                         .settings = make_settings(rules, match.settings)}};
     BotPlayers bots{rules, match};
     const auto simulation = inputs.start(rules);
     while (simulation->tick() < match.ticks && !simulation->result()) {
         inputs.turns.push_back(bots.next_turn(*simulation));
         detail::step_or_explain(*simulation, inputs.turns.back());
+        progress(simulation->tick(), match.ticks);
     }
     if (!bots.has_changed_an_input()) {
         throw Error{"no bot ever changed its input, so the match proves nothing: play longer, or give the game a bot"};
     }
-    return inputs;
 }
 
 MatchInputs read_inputs(const Rules& rules, ReplayReader& replay) {
@@ -142,16 +154,18 @@ MatchInputs read_inputs(const Rules& rules, ReplayReader& replay) {
 
     MatchInputs inputs{.header = replay.header()};
     inputs.header.game = game;
-    inputs.header.build = build_description();
-    inputs.header.settings = migrate(old.settings, replay.header().settings, game.settings, rules.default_settings());
+    inputs.header.build = game.build;
+    inputs.header.settings =
+        migrate(old.settings, replay.header().settings, game.settings, rules.default_settings(), &inputs.doubts);
     if (replay.first_tick() > 0) {
         Bytes fresh;
         inputs.start(rules)->save(fresh);
-        inputs.snapshot = migrate(old.state, replay.keyframe(), game.state, fresh);
+        inputs.snapshot = migrate(old.state, replay.keyframe(), game.state, fresh, &inputs.doubts);
     }
-    const bool is_same_input = old.input == game.input;
+    const bool is_same_input = is_identical(old.input, game.input);
     const auto add_turn = [&](ByteView turn) {
-        inputs.turns.push_back(is_same_input ? Bytes(turn.begin(), turn.end()) : migrate_turn(rules, old.input, turn));
+        inputs.turns.push_back(is_same_input ? Bytes(turn.begin(), turn.end())
+                                             : migrate_turn(rules, old.input, turn, inputs.doubts));
     };
     while (replay.next()) add_turn(replay.turn());
     if (const auto& failure = replay.failure(); failure && failure->turn) add_turn(*failure->turn);
@@ -161,29 +175,36 @@ MatchInputs read_inputs(const Rules& rules, ReplayReader& replay) {
 MatchInputs from_tick_zero(const Rules& rules, const MatchInputs& inputs) {
     MatchInputs fresh{.header = inputs.header, .turns = {joins_of(rules, inputs.snapshot)}};
     const auto simulation = fresh.start(rules);
-    simulation->step(fresh.turns.front());
+    detail::step_or_explain(*simulation, fresh.turns.front());
     for (const Bytes& turn : inputs.turns) {
         if (simulation->result()) break;
-        simulation->step(fresh.turns.emplace_back(turn));
+        detail::step_or_explain(*simulation, fresh.turns.emplace_back(turn));
     }
     return fresh;
 }
 
-void record(const Rules& rules, const MatchInputs& inputs, const std::filesystem::path& path, Tick keyframe_interval) {
+void record(const Rules& rules, const MatchInputs& inputs, NewFile file, const RecordOptions& options) {
     const auto simulation = inputs.start(rules);
+    const Tick first_tick = simulation->tick();
     Bytes state;
     simulation->save(state);
-    ReplayWriter writer{inputs.header, simulation->tick(), state};
-    NewFile file{path};
+    ReplayWriter writer{inputs.header, first_tick, state, nullptr, options.test_case ? &*options.test_case : nullptr};
+    std::optional<GameFailure> failure;
     for (const Bytes& turn : inputs.turns) {
-        simulation->step(turn);
+        try {
+            detail::step_or_explain(*simulation, turn);
+        } catch (const detail::GameThrew& thrown) {
+            failure = {thrown.reason(), turn};
+            break;
+        }
         simulation->save(state);
         writer.add_turn(turn, hash_bytes(state));
-        if (writer.tick() % keyframe_interval == 0) writer.add_keyframe(state);
+        if (writer.tick() % options.keyframe_interval == 0) writer.add_keyframe(state);
         file.write(writer.take());
+        options.progress(writer.tick() - first_tick, inputs.turns.size());
     }
     writer.add_keyframe(state);
-    writer.finish();
+    writer.finish(failure);
     file.write(writer.take());
 }
 

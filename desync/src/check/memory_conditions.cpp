@@ -31,6 +31,10 @@ void* (*const volatile fill_memory)(void*, int, std::size_t) = [](void* to, int 
 void arrange_blocks(std::size_t size, std::size_t count, MemoryConditions conditions) {
     std::array<void*, blocks_at_hand> storage{};
     const std::span blocks = std::span{storage}.first(count);
+    // glibc tops up what it has at hand whenever it runs out. After this it has just what the next loop takes.
+    for (void*& block : blocks) block = fill_memory(::operator new(size), 0, 0);
+    for (void* block : blocks) ::operator delete(block);
+
     for (void*& block : blocks) block = fill_memory(::operator new(size), conditions.fill, size);
     // The block freed last is handed out first.
     std::ranges::make_heap(blocks, std::less{});

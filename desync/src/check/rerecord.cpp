@@ -1,4 +1,5 @@
 #include "rerecord.hpp"
+#include "state/labels.hpp"
 
 #include <algorithm>
 
@@ -17,12 +18,13 @@ namespace {
 /// Follows an old recording beside a new run, and notes where the fields that they share first differ.
 class ChangeFinder {
 public:
-    /// `old` stands at its first tick.
-    ChangeFinder(const Schema& schema, const ReplayReader& old, const std::vector<std::string>& field_changes)
+    /// `old` stands at its first tick. With `needs_proof`, every tick counts as changed unless its old hash comes out.
+    ChangeFinder(const Schema& schema, const ReplayReader& old, const std::vector<std::string>& field_changes,
+                 bool needs_proof)
         : schema_{schema},
           old_schema_{old.header().game.state},
           has_same_fields_{field_changes.empty()},
-          can_compare_hashes_{std::ranges::all_of(field_changes, is_addition)},
+          can_compare_hashes_{needs_proof || std::ranges::all_of(field_changes, is_reversible)},
           first_keyframe_(old.keyframe().begin(), old.keyframe().end()),
           agreed_until_{old.tick() - 1} {}
 
@@ -63,12 +65,22 @@ private:
     std::optional<Divergence> change_;
 };
 
-Rerecording write_anew(const Rules& rules, ReplayReader old, const std::filesystem::path& path) {
-    if (old.evidence()) return {};
+[[noreturn]] void refuse(const ReplayReader& old, const std::string& doubt, Tick tick) {
+    const auto has_labels = [](const SchemaType& type) { return !type.labels.empty(); };
+    throw Error{old.name() + " is left as it was: the match changes at tick " + std::to_string(tick) +
+                ", and its inputs may have lost their meaning, since " + doubt +
+                (std::ranges::any_of(old.header().game.state.types, has_labels)
+                     ? ". Rename in a change of its own, or record the match anew"
+                     : ". Run `rerecord` on the game as it was before the change, which adds the names to the file")};
+}
+
+Rerecording write_anew(const Rules& rules, ReplayReader old, const std::filesystem::path& path,
+                       const Progress& progress) {
+    if (old.evidence() || old.test_case()) return {};
     const MatchInputs inputs = read_inputs(rules, old);
     old.seek(old.first_tick());
     Rerecording result{.field_changes = schema_changes(old.header().game.state, rules.info().state)};
-    ChangeFinder finder{rules.info().state, old, result.field_changes};
+    ChangeFinder finder{rules.info().state, old, result.field_changes, !inputs.doubts.empty()};
 
     const auto simulation = inputs.start(rules);
     Bytes state;
@@ -85,20 +97,26 @@ Rerecording write_anew(const Rules& rules, ReplayReader old, const std::filesyst
         writer.add_turn(turn, hash_bytes(state));
         if (old.has_keyframe() || !was_recorded) writer.add_keyframe(state);
         file.write(writer.take());
+        progress(old.tick() - old.first_tick(), inputs.turns.size());
     }
     writer.finish(old.failure() && !old.failure()->turn ? old.failure() : std::nullopt);
     file.write(writer.take());
 
     result.first_change = finder.change();
-    result.rewritten = result.first_change || old.header().game.identity != rules.info().identity;
+    if (result.first_change && !inputs.doubts.empty()) refuse(old, *inputs.doubts.begin(), result.first_change->tick);
+    const GameInfo& old_game = old.header().game;
+    const bool has_other_names = !is_identical(old_game.state, rules.info().state);
+    if (has_other_names && result.field_changes.empty())
+        result.field_changes.emplace_back("the names in enums and variants were added");
+    result.rewritten = result.first_change || has_other_names || old_game.identity != rules.info().identity;
     return result;
 }
 
 }  // namespace
 
-Rerecording rerecord(const Rules& rules, const std::filesystem::path& replay) {
+Rerecording rerecord(const Rules& rules, const std::filesystem::path& replay, const Progress& progress) {
     const detail::TemporaryPath fresh{replay.parent_path()};
-    Rerecording result = write_anew(rules, ReplayReader{replay}, fresh.path());
+    Rerecording result = write_anew(rules, ReplayReader{replay}, fresh.path(), progress);
     if (result.rewritten) std::filesystem::rename(fresh.path(), replay);
     return result;
 }

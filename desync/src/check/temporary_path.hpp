@@ -9,7 +9,7 @@
 
 namespace instep::detail {
 
-/// An unguessable name in a folder. A file that still has it is removed with this object.
+/// An unguessable name in a folder. A file or a folder that still has it is removed with this object.
 class TemporaryPath {
 public:
     explicit TemporaryPath(const std::filesystem::path& folder) {
@@ -21,7 +21,7 @@ public:
     TemporaryPath& operator=(const TemporaryPath&) = delete;
     ~TemporaryPath() {
         std::error_code ignored;
-        std::filesystem::remove(path_, ignored);
+        std::filesystem::remove_all(path_, ignored);
     }
 
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }

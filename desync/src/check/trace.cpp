@@ -1,4 +1,4 @@
-#include <instep/desync/trace.hpp>
+#include "trace.hpp"
 
 #include <algorithm>
 #include <array>
@@ -10,10 +10,12 @@
 #include <io.h>
 #endif
 
+#include <instep/desync/trace.hpp>
 #include <instep/sim/detail/decode.hpp>
 #include <instep/sim/detail/encode.hpp>
 
 namespace instep {
+namespace detail {
 namespace {
 
 constexpr int exit_bad_request = 2;
@@ -29,43 +31,98 @@ TraceRequest read_request() {
         throw DecodeError{"it is from another version of Instep"};
     }
     auto request = decode<TraceRequest>(in.rest());
-    if (request.hashes.size() != request.turns.size()) throw DecodeError{"a turn has no hash"};
+    if (!request.hashes.empty() && request.hashes.size() != request.turns.size())
+        throw DecodeError{"a turn has no hash"};
     return request;
 }
 
-void play(const Rules& rules, const TraceRequest& request, TraceAnswer& answer) {
-    try {
-        const auto simulation = rules.load(request.snapshot);
-        for (std::size_t index = 0; index < request.turns.size(); answer.agreed = ++index) {
-            simulation->step(request.turns[index]);
-            simulation->save(answer.state);
-            if (hash_bytes(answer.state) != request.hashes[index]) return;
-        }
-    } catch (const std::exception& failure) {
-        answer.failure = failure.what();
-    }
-    answer.state.clear();
+void print(const auto& bytes) {
+    std::fwrite(bytes.data(), 1, bytes.size(), stdout);
+    std::fflush(stdout);
 }
 
 }  // namespace
 
-int serve_trace(const Rules& rules, const std::string& build) {
+void Outcome::take(const AnySimulation& simulation) {
+    simulation.save(state);
+    effects.resize(simulation.effect_count());
+    for (std::size_t index = 0; index < effects.size(); ++index) simulation.save_effect(index, effects[index]);
+    result = simulation.result();
+}
+
+std::uint64_t Outcome::hash() const {
+    std::uint64_t combined = hash_bytes(state);
+    for (const Bytes& effect : effects) combined = 31 * combined + hash_bytes(effect);
+    return result ? combined ^ hash_bytes(*result) : combined;
+}
+
+void play_trace(const Rules& rules, const TraceRequest& request, const StepObserver& observer, TraceAnswer& answer) {
+    try {
+        const auto simulation = request.snapshot.empty()
+                                    ? rules.start(request.seed, request.tick_rate, request.settings)
+                                    : rules.load(request.snapshot);
+        for (answer.agreed = 0; const Bytes& turn : request.turns) {
+            const auto step = [&] { simulation->step(turn); };
+            request.focus && &turn == &request.turns.back() ? observer(*simulation, step) : step();
+            answer.outcome.take(*simulation);
+            const std::uint64_t hash =
+                request.hashes_outcomes ? answer.outcome.hash() : hash_bytes(answer.outcome.state);
+            if (request.hashes.empty()) {
+                answer.hashes.push_back(hash);
+            } else if (hash != request.hashes[static_cast<std::size_t>(answer.agreed)]) {
+                return;
+            }
+            ++answer.agreed;
+        }
+    } catch (const std::exception& failure) {
+        answer.failure = failure.what();
+    }
+}
+
+void step_and_log_draws(const std::function<void()>& step, TraceAnswer& answer) {
+    const DrawLog log;
+    step();
+    answer.draws = log.draws();
+}
+
+void print_playing_mark() {
+    print(playing_mark);
+}
+
+int serve_trace_with(const Rules& rules, const std::string& label,
+                     const std::function<void(const TraceRequest&, TraceAnswer&)>& play) {
 #ifdef _WIN32
     static_cast<void>(_setmode(_fileno(stdin), _O_BINARY));
     static_cast<void>(_setmode(_fileno(stdout), _O_BINARY));
 #endif
-    TraceAnswer answer{.game = rules.info(), .build = build};
+    const GameInfo& game = rules.info();
+    TraceAnswer answer{.game = game, .build = game.build, .label = label.empty() ? game.build : label};
     try {
         const TraceRequest request = read_request();
-        if (request.identity == rules.info().identity) play(rules, request, answer);
+        if (request.identity.content_hash != game.identity.content_hash)
+            answer.content = rules.described_content().bytes;
+        if (request.identity == game.identity) play(request, answer);
     } catch (const DecodeError& mistake) {
-        std::fprintf(stderr, "standard input is not a request from `--against`: %s\n", mistake.what());
+        std::fprintf(stderr, "standard input is not a request that this program can play: %s\n", mistake.what());
         return exit_bad_request;
     }
-    const Bytes bytes = encode(answer);
-    std::fwrite(trace_mark.data(), 1, trace_mark.size(), stdout);
-    std::fwrite(bytes.data(), 1, bytes.size(), stdout);
+    print(trace_mark);
+    print(encode(encode(answer)));  // Twice, so that its size comes first.
     return EXIT_SUCCESS;
+}
+
+}  // namespace detail
+
+int serve_trace(const Rules& rules, const std::string& label) {
+    return detail::serve_trace_with(rules, label,
+                                    [&](const detail::TraceRequest& request, detail::TraceAnswer& answer) {
+                                        if (!request.trial.empty()) throw DecodeError{"it needs the whole desync tool"};
+                                        answer.obstacle = "that build is only a verifier, and not the whole tool";
+                                        const auto observe = [&](const AnySimulation&, const auto& step) {
+                                            detail::step_and_log_draws(step, answer);
+                                        };
+                                        detail::play_trace(rules, request, observe, answer);
+                                    });
 }
 
 }  // namespace instep

@@ -1,4 +1,9 @@
 #include "trials.hpp"
+#include <algorithm>
+#include <ranges>
+#include <set>
+#include "compare.hpp"
+#include "guarded_verdict.hpp"
 
 #include <array>
 #include <exception>
@@ -25,8 +30,7 @@ constexpr MemoryConditions usual_memory{};
 
 /// When several differ on one tick, the first is reported, so each comes before those that its fault would also upset.
 constexpr std::array<Trial, 6> trials{{
-    {"twin", "a twin run",
-     "step reads something outside the state: a static or global variable, rand(), a clock or an address",
+    {"twin", "a twin run", "step reads something outside the state: a static or global variable, a clock or an address",
      usual_memory},
     {"filled", "a run in differently filled memory",
      "a member or a local variable is not initialised; give every member a default value",
@@ -34,9 +38,11 @@ constexpr std::array<Trial, 6> trials{{
     {"placed", "a run in differently placed memory",
      "something is ordered or hashed by its address; order it by id instead", MemoryConditions{.descending = true}},
     {"restored", "a run that is saved and restored on every tick",
-     "a member that affects this field is missing from serialize", std::nullopt, Variation::restored},
+     "step reads what an earlier tick left in a Scratch, or in a member that is missing from serialize", std::nullopt,
+     Variation::restored},
     {"rolled-back", "a run that is rolled back and replayed",
-     "copying the game leaves something out or shares it, through a pointer, a static or a hand-written copy",
+     "step reads something that a rollback does not take back: a Scratch, or memory that copies share through a "
+     "pointer",
      std::nullopt, Variation::rolled_back},
     {"drawn", "a run that is drawn between ticks",
      "drawing, bot, result or at_break changes something that step reads: look for mutable, const_cast or a global",
@@ -46,8 +52,17 @@ constexpr std::array<Trial, 6> trials{{
 /// Ticks of each wrong prediction, and between two of them.
 constexpr Tick rollback_depth = 4;
 
+constexpr const char* wrong_copy =
+    "copying the game leaves something out or shares it, through a pointer or a hand-written copy";
 constexpr const char* branching_serialize =
     "serialize must list every member unconditionally; keep what may be absent in a std::optional";
+
+void advance_in(const std::optional<MemoryConditions>& memory, const StepObserver& observer,
+                std::unique_ptr<AnySimulation>& simulation, const auto& advance) {
+    const auto work = [&] { advance(simulation); };
+    const auto step = [&] { memory ? run_in(*memory, work) : work(); };
+    observer ? observer(*simulation, step) : step();
+}
 
 }  // namespace
 
@@ -56,38 +71,65 @@ struct Trials::Run {
     std::unique_ptr<AnySimulation> simulation;
 };
 
-Trials::Trials(const GameUnderTest& game, const MatchInputs& inputs)
-    : game_{game}, rules_{*game.rules}, inputs_{inputs}, layout_{std::make_unique<Layout>(rules_.info().state)} {
-    for (const Trial& trial : trials) runs_.push_back({&trial, nullptr});
+Trials::Trials(const GameUnderTest& game, const MatchInputs& inputs, TrialFilter filter)
+    : game_{game},
+      rules_{*game.rules},
+      inputs_{inputs},
+      filter_{std::move(filter)},
+      layout_{std::make_unique<Layout>(rules_.info().state)} {
+    for (const Trial& trial : trials) {
+        if (filter_.has(trial.name)) runs_.push_back({&trial, nullptr});
+    }
 }
 
 Trials::~Trials() = default;
 
+bool Trials::has_run(std::string_view name) {
+    return std::ranges::any_of(trials, [&](const Trial& trial) { return trial.name == name; });
+}
+
+void Trials::observe(bool is_plain_run, StepObserver observer) {
+    (is_plain_run ? plain_observer_ : other_observer_) = std::move(observer);
+}
+
+std::optional<Divergence> Trials::advance_other(Run& run, const auto& advance) {
+    const Trial& trial = *run.trial;
+    const auto divergence = [&](const std::string& outcome, StateDiff diff) {
+        const bool blames_copy = trial.variation == Variation::rolled_back && is_copy_wrong_;
+        return Divergence{trial.name,
+                          tick(),
+                          trial.subject + outcome,
+                          "plain",
+                          trial.name,
+                          std::move(diff),
+                          blames_copy ? wrong_copy : trial.likely_cause};
+    };
+    try {
+        if (run.simulation) prepare(run);
+        advance_in(trial.memory, other_observer_, run.simulation, advance);
+        other_.take(*run.simulation);
+        if (other_ == outcome_) return std::nullopt;
+        return divergence(" differs", diff_outcomes(game_, outcome_, other_));
+    } catch (const std::exception& failure) {
+        return divergence(" fails: " + escape_bytes(failure.what()), {});
+    }
+}
+
 std::optional<Divergence> Trials::advance_each(const auto& advance) {
-    run_in(usual_memory, [&] { advance(reference_); });
-    reference_->save(state_);
-    if (auto divergence = examine_snapshot()) return divergence;
+    const bool is_control = !runs_.empty() && runs_.front().trial->memory;
+    std::swap(before_, outcome_);
+    static_cast<void>(take_overflow());
+    advance_in(is_control ? std::optional{usual_memory} : std::nullopt, plain_observer_, plain_, advance);
+    outcome_.take(*plain_);
+    overflow_ = take_overflow();
+    if (auto divergence = filter_.has("serialize") ? examine_snapshot() : std::nullopt) return divergence;
 
     for (Run& run : runs_) {
-        const Trial& trial = *run.trial;
-        const auto divergence = [&](const std::string& outcome, StateDiff diff) {
-            return Divergence{trial.name, tick(),          trial.subject + outcome, "plain",
-                              trial.name, std::move(diff), trial.likely_cause};
-        };
-        try {
-            if (run.simulation) prepare(run);
-            if (trial.memory) {
-                run_in(*trial.memory, [&] { advance(run.simulation); });
-            } else {
-                advance(run.simulation);
-            }
-            run.simulation->save(scratch_);
-            if (scratch_ != state_) return divergence(" differs", diff_states(rules_.info().state, state_, scratch_));
-        } catch (const std::exception& failure) {
-            return divergence(std::string{" fails: "} + failure.what(), {});
-        }
+        if (auto divergence = advance_other(run, advance)) return divergence;
     }
-    return load_snapshot();
+    if (!filter_.has("restored")) return std::nullopt;
+    if (auto unloadable = load_snapshot()) return unloadable;
+    return examine_members();
 }
 
 std::optional<Divergence> Trials::start() {
@@ -95,7 +137,7 @@ std::optional<Divergence> Trials::start() {
 }
 
 std::optional<Divergence> Trials::step(ByteView turn) {
-    return advance_each([&](const std::unique_ptr<AnySimulation>& simulation) { simulation->step(turn); });
+    return advance_each([&](const std::unique_ptr<AnySimulation>& simulation) { step_or_explain(*simulation, turn); });
 }
 
 void Trials::prepare(Run& run) {
@@ -129,11 +171,13 @@ void Trials::mispredict(AnySimulation& simulation) {
     }
     for (Tick guessed = 0; guessed < rollback_depth && !simulation.result(); ++guessed) simulation.step({});
     simulation.assign(*checkpoint_);
+    simulation.save(scratch_);
+    is_copy_wrong_ = scratch_ != before_.state;
 }
 
 std::optional<Divergence> Trials::load_snapshot() {
     try {
-        restored_ = rules_.load(state_);
+        restored_ = rules_.load(outcome_.state);
         return std::nullopt;
     } catch (const FieldError& error) {
         return Divergence{.check = "restored",
@@ -145,22 +189,48 @@ std::optional<Divergence> Trials::load_snapshot() {
     }
 }
 
+std::optional<Divergence> Trials::examine_members() const {
+    const std::vector<UnsavedMember> members = lost_members(game_, *plain_, *restored_, outcome_.state);
+    if (members.empty()) return std::nullopt;
+    StateDiff diff{.total = members.size()};
+    for (const UnsavedMember& member : members | std::views::take(fields_shown)) diff.fields.push_back(member.field);
+    return Divergence{"restored",
+                      tick(),
+                      std::string{unsaved_summary} + ", so a client that joins would lack it",
+                      "plain",
+                      "restored",
+                      std::move(diff),
+                      "it is missing from serialize; if it is unsaved on purpose, make it an instep::Scratch"};
+}
+
 std::optional<Divergence> Trials::examine_snapshot() {
     Divergence divergence{.check = "serialize", .tick = tick(), .likely_cause = branching_serialize};
     try {
-        static_cast<void>(layout_->read(state_));
+        static_cast<void>(layout_->read(outcome_.state));
         if (!game_.save_by_field) return std::nullopt;
-        game_.save_by_field(*reference_, scratch_);
-        if (scratch_ == state_) return std::nullopt;
+        game_.save_by_field(*plain_, scratch_);
+        if (scratch_ == outcome_.state) return std::nullopt;
         divergence.summary = "saving field by field gives other bytes than saving in blocks";
         divergence.left_name = "blocks";
         divergence.right_name = "fields";
-        divergence.diff = diff_states(rules_.info().state, state_, scratch_);
+        divergence.diff = diff_states(rules_.info().state, outcome_.state, scratch_);
     } catch (const DecodeError&) {
         if (auto unloadable = load_snapshot()) return unloadable;
         divergence.summary = "serialize lists other members than it does for a new game";
     }
     return divergence;
+}
+
+std::vector<UnsavedMember> lost_members(const GameUnderTest& game, const AnySimulation& played,
+                                        const AnySimulation& loaded, ByteView snapshot) {
+    std::vector<UnsavedMember> members =
+        game.find_unsaved ? game.find_unsaved(played, loaded) : std::vector<UnsavedMember>{};
+    if (members.empty()) return members;
+    std::set<std::string> unstable;
+    for (const UnsavedMember& member : game.find_unsaved(loaded, *game.rules->load(snapshot)))
+        unstable.insert(member.field.path);
+    std::erase_if(members, [&](const UnsavedMember& member) { return unstable.contains(member.field.path); });
+    return members;
 }
 
 }  // namespace instep::detail

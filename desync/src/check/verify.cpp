@@ -1,126 +1,96 @@
 #include <instep/desync/detail/verify.hpp>
+#include <mutex>
+#include <shared_mutex>
+#include "threads.hpp"
 
 #include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <future>
-#include <thread>
 
-#include <instep/common/replay_player.hpp>
-
-#include "guarded_verdict.hpp"
-#include "inputs.hpp"
+#include "build_names.hpp"
+#include "examine.hpp"
 #include "other_build.hpp"
 #include "protocol/text.hpp"
+#include "recording.hpp"
 #include "replay/replay_reader.hpp"
 #include "state/value_text.hpp"
 
 namespace instep {
 namespace {
 
-constexpr std::chrono::milliseconds progress_period{100};
-
-/// The recorder's state at the tick that differs is not in the file, so the fields come from its next keyframe.
-Divergence explain_mismatch(const Rules& rules, AnySimulation& simulation, ReplayReader& replay) {
-    Divergence divergence{.check = "recording",
-                          .tick = replay.tick(),
-                          .summary = "this build differs from the recording",
-                          .left_name = "recorded",
-                          .right_name = "now",
-                          .likely_cause =
-                              "the rules have changed (`rerecord` accepts that), or are not deterministic "
-                              "(`check` finds why); the recorder was " +
-                              escape_bytes(replay.header().build)};
-    try {
-        while (!replay.has_keyframe() && replay.next()) detail::step_or_explain(simulation, replay.turn());
-        if (!replay.has_keyframe()) throw Error{"no keyframe follows to show the fields"};
-        Bytes state;
-        simulation.save(state);
-        divergence.diff = diff_states(rules.info().state, replay.keyframe(), state);
-        divergence.summary += "; at the next keyframe, tick " + std::to_string(replay.tick()) +
-                              (divergence.diff.total == 0 ? ", they agree again" : ":");
-    } catch (const Error& obstacle) {
-        divergence.summary += std::string{"; "} + obstacle.what();
-    }
-    return divergence;
-}
-
-void compare_recording_with_builds(const Rules& rules, ReplayReader& replay, const CheckOptions& options,
-                                   Verdict& verdict) {
-    replay.seek(replay.first_tick());
+/// The recorded turns from the keyframe before `first` up to `last`, and the hashes that they led to.
+MatchInputs read_stretch(const Rules& rules, ReplayReader& replay, Tick first, Tick last,
+                         std::vector<std::uint64_t>& hashes) {
+    replay.seek(first);
     MatchInputs inputs{.header = replay.header(), .snapshot = {replay.keyframe().begin(), replay.keyframe().end()}};
-    std::vector<std::uint64_t> hashes{replay.hash()};
-    while (replay.next()) {
+    inputs.header.game = rules.info();
+    while (replay.tick() < last && replay.next()) {
         inputs.turns.emplace_back(replay.turn().begin(), replay.turn().end());
         hashes.push_back(replay.hash());
     }
-    detail::compare_with_builds(options.against, rules, inputs, hashes, verdict);
+    return inputs;
 }
 
-/// Throws if the game fails again, or if the file cannot show whether it would.
-void replay_failure(AnySimulation& simulation, const GameFailure& failure, Verdict& verdict) {
-    const std::string when = "on tick " + std::to_string(verdict.tick + 1) + " (" + escape_bytes(failure.reason) + ')';
-    if (!failure.turn) throw Error{"the match failed " + when + ", in a way that playing its turns cannot show again"};
-    detail::step_or_explain(simulation, *failure.turn);
-    Bytes state;
-    simulation.save(state);
-    if (state.size() > max_snapshot_bytes) throw Error{"the game failed " + when + ", and does again"};
-    verdict.notes.push_back("the game's failure " + when + " does not recur");
+/// Tells a game that is not deterministic from one whose rules have changed, by checking the ticks up to the mismatch.
+std::string cause_of_mismatch(const GameUnderTest& game, ReplayReader& replay, const CheckOptions& options, Tick tick) {
+    std::vector<std::uint64_t> hashes;
+    MatchInputs inputs = read_stretch(*game.rules, replay, tick - 1, tick, hashes);
+    const detail::Finding finding =
+        detail::examine(game, std::move(inputs), {.wait_for_clock = false, .own_tool = options.own_tool});
+    if (const auto& fault = finding.verdict.divergence; fault && fault->check != "overflow") {
+        return "the game fails `check`: " + (fault->likely_cause.empty() ? fault->summary : fault->likely_cause);
+    }
+    const std::string& recorder = replay.header().build;
+    const bool is_other_build =
+        detail::missing_build(game.rules->info().build, recorder, {game.rules->info().build}).has_value();
+    return "the rules have changed, which `rerecord` accepts" +
+           (is_other_build
+                ? "; if not, run `check` with --against for the recorder's build (" + escape_bytes(recorder) + ')'
+                : "; if not, run `check` on this file");
 }
 
-void verify_recording(const Rules& rules, ReplayReader& replay, const CheckOptions& options, Verdict& verdict) {
-    require_same_game(rules, replay);
-    verdict.first_tick = replay.first_tick();
-    const auto length = static_cast<double>(replay.last_tick() - replay.first_tick() + 1);
-    const auto simulation = rules.load(replay.keyframe());
-    for (Bytes state;; detail::step_or_explain(*simulation, replay.turn())) {
-        simulation->save(state);
-        verdict.tick = replay.tick();
-        verdict.hash = hash_bytes(state);
-        if (verdict.hash != replay.hash()) {
-            verdict.divergence = explain_mismatch(rules, *simulation, replay);
+/// `looks_for_cause` needs this to be the only match that the process is playing.
+Verdict verify_file(const GameUnderTest& game, const std::filesystem::path& path, const CheckOptions& options,
+                    bool looks_for_cause) {
+    return detail::guarded_verdict(path_to_utf8(path), [&](Verdict& verdict) {
+        ReplayReader replay{path};
+        if (replay.evidence() || replay.test_case()) {
+            verdict = check(game, path, options);
             return;
         }
-        if (options.on_progress) options.on_progress(static_cast<double>(verdict.tick - verdict.first_tick) / length);
-        if (!replay.next()) break;
-    }
-    verdict.truncated = replay.is_cut_short();
-    if (replay.failure()) replay_failure(*simulation, *replay.failure(), verdict);
-    if (!options.against.empty()) compare_recording_with_builds(rules, replay, options, verdict);
+        detail::follow_recording(*game.rules, replay, Progress{options.on_progress}, verdict);
+        if (verdict.divergence) {
+            if (looks_for_cause)
+                verdict.divergence->likely_cause = cause_of_mismatch(game, replay, options, verdict.tick);
+        } else if (!options.against.empty()) {
+            std::vector<std::uint64_t> hashes;
+            const MatchInputs inputs =
+                read_stretch(*game.rules, replay, replay.first_tick(), replay.last_tick(), hashes);
+            detail::compare_with_builds(options.against, *game.rules, inputs, hashes, verdict);
+        }
+    });
 }
 
-std::string describe_report(const ReplayReader& report, const ClientEvidence& evidence, bool was_compared) {
-    const std::string& server_build = report.header().build;
-    std::string text = "this report's desync at tick " + std::to_string(evidence.tick) + " does not recur";
-    if (was_compared || evidence.build == server_build) return text;
-    return text + " on this build alone; it was between " + escape_bytes(server_build) + " and " +
-           escape_bytes(evidence.build) + ", so try --against";
-}
+/// Other files may be what spoils this one, so it is verified again with none running.
+Verdict verify_among_others(const GameUnderTest& game, const std::filesystem::path& path, const CheckOptions& options,
+                            std::shared_mutex& playing) {
+    std::shared_lock together{playing};
+    Verdict verdict = verify_file(game, path, options, false);
+    if (!verdict.divergence) return verdict;
+    together.unlock();
 
-/// Only the user knows whether that is the fix at work, or state that the report's first snapshot lacks.
-void note_other_history(const Rules& rules, ReplayReader& report, Verdict& verdict) {
-    Verdict history;
-    verify_recording(rules, report, {}, history);
-    if (!history.divergence) return;
-    const std::string field = history.divergence->field();
-    verdict.notes.push_back("this build leaves the server's history at tick " + std::to_string(history.tick) +
-                            (field.empty() ? "" : " (" + field + ')') +
-                            "; unless the rules have changed, a member is missing from serialize");
+    const std::unique_lock alone{playing};
+    if (Verdict again = verify_file(game, path, options, true); !again) return again;
+    verdict.divergence->likely_cause =
+        "it passes alone, so step uses a static or global variable, which the threads that play other files share";
+    return verdict;
 }
 
 }  // namespace
 
 Verdict verify(const GameUnderTest& game, const std::filesystem::path& replay, const CheckOptions& options) {
-    return detail::guarded_verdict(path_to_utf8(replay), [&](Verdict& verdict) {
-        ReplayReader reader{replay};
-        const auto& evidence = reader.evidence();
-        if (!evidence) return verify_recording(*game.rules, reader, options, verdict);
-        verdict = check(game, replay, options);
-        if (!verdict) return;
-        verdict.notes.push_back(describe_report(reader, *evidence, !options.against.empty()));
-        if (reader.header().game.identity == game.rules->info().identity)
-            note_other_history(*game.rules, reader, verdict);
-    });
+    return verify_file(game, replay, options, true);
 }
 
 std::vector<std::filesystem::path> find_replays(const std::vector<std::filesystem::path>& paths) {
@@ -149,22 +119,24 @@ Verdicts verify_all(const GameUnderTest& game, const std::vector<std::filesystem
     awaited.reserve(files.size());
     for (auto& result : results) awaited.push_back(result.get_future());
 
+    const std::size_t threads = std::min<std::size_t>(detail::thread_count(options.threads), files.size());
     std::atomic<std::size_t> next_file = 0;
+    std::shared_mutex playing;
     const auto work = [&] {
         for (std::size_t index = next_file++; index < files.size(); index = next_file++) {
             CheckOptions own = options.check;
             own.on_progress = [&](double share) { shares_done[index].store(share, std::memory_order_relaxed); };
-            results[index].set_value(verify(game, files[index], own));
+            results[index].set_value(threads > 1 ? verify_among_others(game, files[index], own, playing)
+                                                 : verify(game, files[index], own));
             shares_done[index] = 1;
         }
     };
-    const unsigned threads = options.threads > 0 ? options.threads : std::max(1U, std::thread::hardware_concurrency());
-    std::vector<std::future<void>> workers(std::min<std::size_t>(threads, files.size()));
+    std::vector<std::future<void>> workers(threads);
     for (auto& worker : workers) worker = std::async(std::launch::async, work);
 
     Verdicts verdicts;
     for (auto& result : awaited) {
-        while (result.wait_for(progress_period) != std::future_status::ready) {
+        while (result.wait_for(detail::progress_period) != std::future_status::ready) {
             double done = 0;
             for (const auto& share : shares_done) done += share;
             if (options.check.on_progress) options.check.on_progress(done / static_cast<double>(files.size()));

@@ -1,11 +1,11 @@
 #include "load_client.hpp"
+#include "protocol/content_search.hpp"
 
 #include <algorithm>
 
 #include <instep/sim/error.hpp>
 
 #include "os/clock.hpp"
-#include "protocol/build.hpp"
 #include "protocol/crypto.hpp"
 #include "protocol/messages.hpp"
 #include "protocol/text.hpp"
@@ -42,7 +42,7 @@ void LoadClient::greet(TcpConnection connection) {
     connection_.start({.on_bytes = [this](ByteView bytes, LocalTime now) { receive(bytes, now); },
                        .on_closed = [this](const std::string& reason) { fail("the connection ended: " + reason); }});
     Hello hello{.game = context_.rules.info().identity,
-                .build = build_description(),
+                .build = context_.rules.info().build,
                 .match = match_->name(),
                 .name = "load",
                 .spectate = spectates_};
@@ -97,6 +97,8 @@ void LoadClient::handle(const Frame& frame) {
 void LoadClient::handle(const Message& message) {
     if (const auto* refusal = std::get_if<Refusal>(&message)) {
         fail("the server refused: " + quoted(refusal->text));
+    } else if (const auto* query = std::get_if<ContentQuery>(&message)) {
+        connection_.send(frame_message(hash_content(context_.rules.described_content().bytes, *query)));
     } else if (const auto* welcome = std::get_if<Welcome>(&message)) {
         ++context_.result.joins;
         seat_ = welcome->seat.value_or(0) % max_seats;

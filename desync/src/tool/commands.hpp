@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,6 +25,13 @@ struct Arguments {
     std::string junit;
     unsigned jobs = 0;
 
+    /// Zero for one seed.
+    std::chrono::seconds searching_time{};
+    std::chrono::seconds shrinking_time{600};
+    /// A file for `shrink`, and a folder for a search.
+    std::string output;
+    bool stops_in_debugger = false;
+
     std::optional<Tick> tick;
     bool client = false;
     bool all_fields = false;
@@ -31,6 +39,7 @@ struct Arguments {
     LoadOptions load;
 
     BotMatch match;
+    bool has_seed = false;
     std::string link = "broadband";
     int frames_per_second = 60;
     bool one_lane = false;
@@ -39,10 +48,17 @@ struct Arguments {
     Tick keyframe_interval = default_keyframe_interval;
 };
 
+[[nodiscard]] CheckOptions check_options(const Arguments& arguments, Console& console);
+/// `check --seconds`. It reports each verdict.
+[[nodiscard]] Verdicts search_for_failures(const GameUnderTest& game, const Arguments& arguments, Console& console);
+
 int verify_command(const GameUnderTest& game, const Arguments& arguments, Console& console);
 int check_command(const GameUnderTest& game, const Arguments& arguments, Console& console);
 int record_command(const GameUnderTest& game, const Arguments& arguments, Console& console);
 int rerecord_command(const GameUnderTest& game, const Arguments& arguments, Console& console);
+
+int shrink_command(const GameUnderTest& game, const Arguments& arguments, Console& console);
+int explain_command(const GameUnderTest& game, const Arguments& arguments, Console& console);
 
 int diff_command(const GameUnderTest& game, const Arguments& arguments, Console& console);
 int dump_command(const GameUnderTest& game, const Arguments& arguments, Console& console);

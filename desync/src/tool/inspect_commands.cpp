@@ -60,9 +60,10 @@ int dump_command(const GameUnderTest& game, const Arguments& arguments, Console&
     if (console.is_json()) {
         // Not through `event`, whose document tree would take twenty times a large state's memory.
         console.print(fmt::format(R"({{"event":"state","tick":{},"hash":"{}","state":{}}})", tick,
-                                  hash_text(hash_bytes(state)), to_json(schema, state)));
+                                  hash_text(hash_bytes(state)),
+                                  to_json(schema, state, JsonStyle::one_line, JsonEnums::names)));
     } else {
-        console.text(to_json(schema, state, JsonStyle::indented));
+        console.text(to_json(schema, state, JsonStyle::indented, JsonEnums::names));
     }
     return exit_in_sync;
 }
@@ -71,18 +72,19 @@ int info_command(const GameUnderTest& /*game*/, const Arguments& arguments, Cons
     ReplayReader replay{path_from_utf8(arguments.paths.front())};
     const MatchHeader& header = replay.header();
     const GameIdentity& identity = header.game.identity;
-    Fields fields{{"game", identity.name},
-                  {"version", identity.version},
-                  {"simulation_revision", identity.simulation_revision},
-                  {"fingerprint", hash_text(identity.fingerprint)},
-                  {"match", header.match},
-                  {"build", header.build},
-                  {"seed", header.seed},
-                  {"tick_rate", header.tick_rate},
-                  {"settings", RawJson{to_json(header.game.settings, header.settings)}},
-                  {"first_tick", replay.first_tick()},
-                  {"last_tick", replay.last_tick()},
-                  {"truncated", replay.is_cut_short()}};
+    Fields fields{
+        {"game", identity.name},
+        {"version", identity.version},
+        {"simulation_revision", identity.simulation_revision},
+        {"fingerprint", hash_text(identity.fingerprint)},
+        {"match", header.match},
+        {"build", header.build},
+        {"seed", header.seed},
+        {"tick_rate", header.tick_rate},
+        {"settings", RawJson{to_json(header.game.settings, header.settings, JsonStyle::one_line, JsonEnums::names)}},
+        {"first_tick", replay.first_tick()},
+        {"last_tick", replay.last_tick()},
+        {"truncated", replay.is_cut_short()}};
     if (const auto& evidence = replay.evidence()) {
         fields.emplace_back("desync_tick", evidence->tick);
         if (evidence->seat) fields.emplace_back("seat", *evidence->seat);

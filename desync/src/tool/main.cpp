@@ -3,12 +3,14 @@
 #include <CLI/CLI.hpp>
 
 #include <instep/desync/detail/link_profile.hpp>
-#include <instep/desync/trace.hpp>
 
+#include "check/other_process.hpp"
+#include "check/trace_player.hpp"
 #include "commands.hpp"
 #include "os/option_group.hpp"
+#include "os/process.hpp"
 #include "os/program.hpp"
-#include "protocol/build.hpp"
+#include "protocol/text.hpp"
 
 namespace instep {
 namespace {
@@ -16,6 +18,7 @@ namespace {
 using detail::Arguments;
 
 constexpr Tick max_ticks = max_match_seconds * max_tick_rate;
+constexpr std::int64_t week = 604'800;
 
 OptionGroup options_of(CLI::App& command) {
     return {command, "Options"};
@@ -25,6 +28,8 @@ class Tool {
 public:
     void declare(CLI::App& app, GameUnderTest game) {
         game_ = std::move(game);
+        game_.is_own_tool = true;
+        game_.overflow_at_start = detail::take_overflow();
         app.require_subcommand(1)->fallthrough();
         app.add_flag("--json", arguments_.json, "Print one JSON event a line");
         app.footer("Exit status: 0 in sync, 1 a desync was found, 2 anything else.");
@@ -34,10 +39,16 @@ public:
         declare_load(app);
         // What --against runs at the other end. Its empty group hides it from the help.
         app.add_subcommand("trace")->group("")->callback(
-            [this] { chosen_ = [this] { return serve_trace(*game_.rules, build_description()); }; });
+            [this] { chosen_ = [this] { return detail::serve_tool_trace(game_); }; });
     }
 
-    [[nodiscard]] int run() const { return chosen_(); }
+    [[nodiscard]] int run() const {
+        const auto folder = nonempty_environment_variable(detail::trace_variable);
+        if (!folder) return chosen_();
+        redirect_standard_streams(path_from_utf8(*folder) / detail::TraceFiles::request_name,
+                                  path_from_utf8(*folder) / detail::TraceFiles::answer_name);
+        return detail::serve_tool_trace(game_);
+    }
 
 private:
     using Command = int (*)(const GameUnderTest&, const Arguments&, detail::Console&);
@@ -58,20 +69,44 @@ private:
     void declare_tests(CLI::App& app) {
         CLI::App& verify = add(app, "verify", detail::verify_command, "Re-simulate replays and compare every hash");
         add_paths(verify, "files", "Replays, reports and folders of them").required();
-        options_of(verify).number("-j,--jobs", 1U, 1024U, "Files at a time (default: one per processor)",
-                                  into(arguments_.jobs));
 
-        CLI::App& check = add(app, "check", detail::check_command, "Hunt for nondeterminism in one process");
+        CLI::App& check = add(app, "check", detail::check_command, "Hunt for nondeterminism and overflow");
         CLI::Option& files = add_paths(check, "files", "Replays whose inputs to play; without any, bots play");
         for (CLI::Option* option : declare_match(check, "--players")) option->excludes(&files);
+        CLI::Option* search = options_of(check).number<std::int64_t>(
+            "--seconds", 1, week, "Try fresh seeds for this long, and save what fails, shrunk",
+            [this](std::int64_t count) { arguments_.searching_time = std::chrono::seconds{count}; });
+        search->excludes(&files);
+        check.add_option("--save", arguments_.output, "The folder for those files (default: this one)")
+            ->type_name("DIR")
+            ->needs(search);
 
-        for (CLI::App* command : {&verify, &check}) {
+        CLI::App& shrink =
+            add(app, "shrink", detail::shrink_command, "Cut a failing replay down to what makes it fail");
+        add_paths(shrink, "file", "A replay or a report that fails `check`").required()->expected(1);
+        shrink.add_option("--output", arguments_.output, "The new replay (default: NAME-shrunk.replay)")
+            ->type_name("FILE");
+        options_of(shrink).seconds(
+            "--seconds", 1, week,
+            with_default("Stop with the best so far after this long", arguments_.shrinking_time.count()),
+            arguments_.shrinking_time);
+
+        CLI::App& explain =
+            add(app, "explain", detail::explain_command, "Show the lines of source where two runs part");
+        add_paths(explain, "file", "A replay or a report that fails `check`").required()->expected(1);
+        explain.add_flag("--break", arguments_.stops_in_debugger, "Stop in your debugger just before the tick");
+
+        for (CLI::App* command : {&verify, &check, &shrink, &explain}) {
             command->add_option("--against", arguments_.against)
                 ->description(
                     "Also compare with this tool as built for another platform, such as "
                     "\"wine instep-desync.exe\"; may be repeated")
                 ->type_name("COMMAND")
                 ->allow_extra_args(false);
+        }
+        for (CLI::App* command : {&verify, &check}) {
+            options_of(*command).number("-j,--jobs", 1U, 1024U, "Matches at a time (default: one per processor)",
+                                        into(arguments_.jobs));
             command->add_option("--junit", arguments_.junit, "Write the results as JUnit XML")->type_name("FILE");
         }
 
@@ -120,7 +155,6 @@ private:
     }
 
     void declare_load(CLI::App& app) {
-        constexpr std::int64_t week = 604'800;
         LoadOptions& load = arguments_.load;
         OptionGroup options =
             options_of(add(app, "load", detail::load_command, "Play many light bots on a real server"));
@@ -144,8 +178,12 @@ private:
                                         into(match.players)),
             options.number<Tick>("--ticks", 1, max_ticks, with_default("The length of the match", match.ticks),
                                  into(match.ticks)),
-            options.number<std::uint64_t>(
-                "--seed", 0, UINT64_MAX, with_default("Decides everything that happens", match.seed), into(match.seed)),
+            options.number<std::uint64_t>("--seed", 0, UINT64_MAX,
+                                          with_default("Decides everything that happens", match.seed),
+                                          [this](std::uint64_t seed) {
+                                              arguments_.match.seed = seed;
+                                              arguments_.has_seed = true;
+                                          }),
             options.number("--tick-rate", min_tick_rate, max_tick_rate, "Ticks a second (default: the game's)",
                            into(match.tick_rate)),
             options.settings(match.settings)};

@@ -20,14 +20,12 @@ std::vector<std::filesystem::path> replays_named_by(const Arguments& arguments) 
     return find_replays(paths);
 }
 
-CheckOptions check_options(const Arguments& arguments, Console& console) {
-    // As in `verify --junit *.replay`, where the first replay would be taken for the output and lost.
-    if (arguments.junit.ends_with(replay_extension)) throw Error{"--junit names a file to write, not a replay"};
-    return {.against = arguments.against, .on_progress = [&console](double share) { console.progress(share); }};
+Progress progress_on(Console& console) {
+    return Progress{[&console](double share) { console.progress(share); }};
 }
 
 int conclude(const GameUnderTest& game, const Arguments& arguments, const Verdicts& verdicts, Console& console) {
-    if (verdicts.each.size() > 1) console.text(summarize(verdicts));
+    if (verdicts.each.size() > 1 && !arguments.paths.empty()) console.text(summarize(verdicts));
     if (!arguments.junit.empty()) {
         std::ofstream file{path_from_utf8(arguments.junit), std::ios::binary};
         file << junit_xml(game.rules->info().identity.name + " replays", verdicts) << std::flush;
@@ -38,6 +36,12 @@ int conclude(const GameUnderTest& game, const Arguments& arguments, const Verdic
 
 }  // namespace
 
+CheckOptions check_options(const Arguments& arguments, Console& console) {
+    // As in `verify --junit *.replay`, where the first replay would be taken for the output and lost.
+    if (arguments.junit.ends_with(replay_extension)) throw Error{"--junit names a file to write, not a replay"};
+    return {.against = arguments.against, .on_progress = [&console](double share) { console.progress(share); }};
+}
+
 int verify_command(const GameUnderTest& game, const Arguments& arguments, Console& console) {
     const BatchOptions options{.check = check_options(arguments, console),
                                .threads = arguments.jobs,
@@ -46,6 +50,8 @@ int verify_command(const GameUnderTest& game, const Arguments& arguments, Consol
 }
 
 int check_command(const GameUnderTest& game, const Arguments& arguments, Console& console) {
+    if (arguments.searching_time.count() > 0)
+        return conclude(game, arguments, search_for_failures(game, arguments, console), console);
     const CheckOptions options = check_options(arguments, console);
     Verdicts verdicts;
     if (arguments.paths.empty()) console.report(verdicts.each.emplace_back(check(game, arguments.match, options)));
@@ -57,8 +63,11 @@ int check_command(const GameUnderTest& game, const Arguments& arguments, Console
 
 int record_command(const GameUnderTest& game, const Arguments& arguments, Console& console) {
     const std::filesystem::path path = path_from_utf8(arguments.paths.front());
-    record(*game.rules, play_bots(*game.rules, arguments.match), path, arguments.keyframe_interval);
-    const Verdicts verdicts{{verify(game, path)}};
+    const Progress progress = progress_on(console);
+    const MatchInputs inputs = play_bots(*game.rules, arguments.match, progress.part(0, 0.3));
+    record(*game.rules, inputs, NewFile{path},
+           {.keyframe_interval = arguments.keyframe_interval, .progress = progress.part(0.3, 0.7)});
+    const Verdicts verdicts{{verify(game, path, {.on_progress = progress.part(0.7, 1)})}};
     console.report(verdicts.each.front());
     return verdicts.exit_status();
 }
@@ -68,7 +77,8 @@ int rerecord_command(const GameUnderTest& game, const Arguments& arguments, Cons
     for (const auto& path : replays_named_by(arguments)) {
         const std::string file = path_to_utf8(path);
         Rerecording result;
-        const Verdict attempt = guarded_verdict(file, [&](Verdict&) { result = rerecord(*game.rules, path); });
+        const Verdict attempt =
+            guarded_verdict(file, [&](Verdict&) { result = rerecord(*game.rules, path, progress_on(console)); });
         if (!attempt) {
             console.error(attempt.error);
             status = exit_failure;

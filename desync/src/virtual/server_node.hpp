@@ -78,6 +78,7 @@ private:
     void run_slow(Job job) override { slow_jobs_.run(std::move(job)); }
     void admit(ConnectionId connection, Admission admission, ByteView rest) override;
     void on_refusal(ConnectionId connection, const Refusal& refusal) override;
+    [[nodiscard]] DescribedValue described_content() const override { return rules_.described_content(); }
     using MatchHost::on_refusal;
     [[nodiscard]] std::shared_ptr<LoggedMatch> create_match(const std::string& name);
 

@@ -34,6 +34,7 @@ private:
     void close(ConnectionId connection) override;
     void admit(ConnectionId connection, Admission admission, ByteView rest) override;
     void on_refusal(ConnectionId connection, const Refusal& refusal) override;
+    [[nodiscard]] DescribedValue described_content() const override { return services_.rules->described_content(); }
 
     Services& services_;
     Directory directory_;

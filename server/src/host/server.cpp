@@ -12,8 +12,8 @@
 #include "operations/agones.hpp"
 #include "operations/http.hpp"
 #include "os/program.hpp"
-#include "protocol/build.hpp"
 #include "protocol/crypto.hpp"
+#include "protocol/version.hpp"
 #include "stagger.hpp"
 
 namespace instep {

@@ -1,4 +1,5 @@
 #include <instep/server/lobby.hpp>
+#include "protocol/content_search.hpp"
 
 #include <algorithm>
 #include <map>
@@ -41,6 +42,8 @@ private:
         Admission admission;
         /// Set while its proof is awaited.
         std::optional<Challenge> challenge;
+        /// Set while its answer is awaited.
+        std::optional<ContentQuery> query;
         bool is_complete = false;
     };
 
@@ -51,10 +54,17 @@ private:
 
     /// Each gives a refusal if the handshake must end, and throws `DecodeError` for bytes that are no handshake.
     [[nodiscard]] std::optional<Refusal> read_frames(ConnectionId connection, Handshake& handshake, LocalTime now);
+    [[nodiscard]] std::optional<Refusal> read_message(ConnectionId connection, Handshake& handshake, ByteView body,
+                                                      LocalTime now);
     [[nodiscard]] std::optional<Refusal> read_hello(ByteView body, Admission& admission) const;
     [[nodiscard]] std::optional<Refusal> check_ticket(Admission& admission) const;
     [[nodiscard]] std::optional<Refusal> check_proof(const Handshake& handshake, ByteView body, LocalTime now);
-    [[nodiscard]] std::optional<Refusal> send_challenge(ConnectionId connection, Handshake& handshake);
+    /// Once the client has shown that it may come in.
+    [[nodiscard]] std::optional<Refusal> check_content(ConnectionId connection, Handshake& handshake);
+    [[nodiscard]] std::optional<Refusal> search_content(ConnectionId connection, Handshake& handshake, ByteView body);
+    [[nodiscard]] std::optional<Refusal> send(ConnectionId connection, const Message& message);
+
+    [[nodiscard]] Refusal other_game(const Hello& hello, const std::string& field = {}) const;
 
     void refuse(ConnectionId connection, const Refusal& refusal);
 
@@ -63,6 +73,7 @@ private:
     LobbyHost& host_;
     std::map<ConnectionId, Handshake> handshakes_;
     std::map<std::string, Guesses> guesses_;
+    std::optional<ContentSearch> content_search_;
 };
 
 Lobby::Core::Core(GameIdentity game, LobbyOptions options, LobbyHost& host)
@@ -115,23 +126,49 @@ LocalTime Lobby::Core::next_deadline() const {
 std::optional<Refusal> Lobby::Core::read_frames(ConnectionId connection, Handshake& handshake, LocalTime now) {
     while (const std::optional<Frame> frame = handshake.is_complete ? std::nullopt : handshake.frames.next()) {
         if (frame->kind != FrameKind::control) throw DecodeError{"expected a control message"};
-        if (handshake.challenge) {
-            handshake.is_complete = true;
-            return check_proof(handshake, frame->body, now);
-        }
-        if (auto refusal = read_hello(frame->body, handshake.admission)) return refusal;
-        // Another lane for a client that is already in needs no password: the match checks its secret.
-        handshake.is_complete = handshake.admission.hello.link != 0 || options_.password.empty();
-        if (auto refusal = handshake.is_complete ? std::nullopt : send_challenge(connection, handshake)) return refusal;
+        if (auto refusal = read_message(connection, handshake, frame->body, now)) return refusal;
     }
     return std::nullopt;
 }
 
-std::optional<Refusal> Lobby::Core::send_challenge(ConnectionId connection, Handshake& handshake) {
+std::optional<Refusal> Lobby::Core::read_message(ConnectionId connection, Handshake& handshake, ByteView body,
+                                                 LocalTime now) {
+    if (handshake.query) return search_content(connection, handshake, body);
+    if (handshake.challenge) {
+        if (auto refusal = check_proof(handshake, body, now)) return refusal;
+        return check_content(connection, handshake);
+    }
+    if (auto refusal = read_hello(body, handshake.admission)) return refusal;
+    // Another lane for a client that is already in needs no password: the match checks its secret.
+    if (handshake.admission.hello.link != 0 || options_.password.empty()) return check_content(connection, handshake);
     random_bytes(handshake.challenge.emplace().nonce);
-    const Bytes challenge = frame_message(*handshake.challenge);
-    if (host_.send(connection, challenge) == challenge.size()) return std::nullopt;
+    return send(connection, *handshake.challenge);
+}
+
+std::optional<Refusal> Lobby::Core::check_content(ConnectionId connection, Handshake& handshake) {
+    handshake.is_complete = handshake.admission.hello.game == game_;
+    if (handshake.is_complete) return std::nullopt;
+    if (!content_search_) content_search_.emplace(host_.described_content());
+    handshake.query = content_search_->first_query();
+    return handshake.query->size == 0 ? other_game(handshake.admission.hello) : send(connection, *handshake.query);
+}
+
+std::optional<Refusal> Lobby::Core::search_content(ConnectionId connection, Handshake& handshake, ByteView body) {
+    const auto next = content_search_->narrow(*handshake.query, decode_as<ContentHashes>(body, "the content's hashes"));
+    if (const auto* field = std::get_if<std::string>(&next)) return other_game(handshake.admission.hello, *field);
+    handshake.query = std::get<ContentQuery>(next);
+    return send(connection, *handshake.query);
+}
+
+std::optional<Refusal> Lobby::Core::send(ConnectionId connection, const Message& message) {
+    const Bytes frame = frame_message(message);
+    if (host_.send(connection, frame) == frame.size()) return std::nullopt;
     return Refusal{Reason::slow_reader, "the connection has no room for the handshake"};
+}
+
+Refusal Lobby::Core::other_game(const Hello& hello, const std::string& field) const {
+    const std::string mismatch = describe_mismatch(game_, "the server", hello.game, "the client");
+    return {Reason::wrong_version, field.empty() ? mismatch : mismatch + ", first in " + field};
 }
 
 std::optional<Refusal> Lobby::Core::read_hello(ByteView body, Admission& admission) const {
@@ -147,9 +184,10 @@ std::optional<Refusal> Lobby::Core::read_hello(ByteView body, Admission& admissi
         return Refusal{Reason::bad_message,
                        "a name must be at most " + std::to_string(max_name_bytes) + " bytes of UTF-8"};
     }
-    if (hello.game != game_) {
-        return Refusal{Reason::wrong_version, describe_mismatch(game_, "the server", hello.game, "the client")};
-    }
+    // The names of the content's fields are only for those who may come in.
+    GameIdentity with_our_content = hello.game;
+    if (hello.link == 0) with_our_content.content_hash = game_.content_hash;
+    if (with_our_content != game_) return other_game(hello);
     admission.identity.name = hello.name;
     admission.hello = std::move(hello);
     return admission.hello.link != 0 || options_.ticket_keys.empty() ? std::nullopt : check_ticket(admission);

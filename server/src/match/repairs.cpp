@@ -80,7 +80,8 @@ std::optional<Refusal> Repairs::advance(Link* link, LocalTime now) {
         if (open_.empty() && is_past_repair_) {
             return Refusal{Reason::keeps_desyncing, "out of sync again and again: the server is " +
                                                         quoted(finding.notice.server_build) + " and the client is " +
-                                                        quoted(finding.notice.client_build)};
+                                                        quoted(finding.notice.client_build) +
+                                                        "; were both built from the same source?"};
         }
     }
     return std::nullopt;

@@ -5,8 +5,6 @@
 
 #include <instep/sim/error.hpp>
 
-#include "protocol/build.hpp"
-
 namespace instep {
 namespace {
 
@@ -56,7 +54,7 @@ Sequencer::Sequencer(const Rules& rules, const MatchOptions& options, MatchObser
       options_{checked(rules, options)},
       header_{.game = rules.info(),
               .match = options.name,
-              .build = build_description(),
+              .build = rules.info().build,
               .seed = options.seed,
               .tick_rate = options.tick_rate.value_or(rules.default_tick_rate()),
               .settings = options.settings.value_or(rules.default_settings())},

@@ -7,8 +7,8 @@
 
 namespace instep {
 
-Vec2 Rng::direction() {
-    const detail::Phase phase = next();
+Vec2 Rng::direction(Caller caller) {
+    const detail::Phase phase = next(caller);
     return {detail::sin_of(phase + detail::quarter_turn), detail::sin_of(phase)};
 }
 

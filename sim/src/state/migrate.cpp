@@ -1,4 +1,7 @@
 #include "migrate.hpp"
+#include <algorithm>
+#include "labels.hpp"
+#include "value_text.hpp"
 
 #include <optional>
 
@@ -41,18 +44,20 @@ std::optional<std::uint64_t> convert_number(const Value& value, const SchemaType
 
 bool can_supply(const Value& value, const SchemaType& type) {
     if (is_list(type.kind)) return is_list(value.kind());
-    if (type.kind == TypeKind::variant) return value.kind() == type.kind && value.alternative() < type.members.size();
     if (type.members.empty() && type.size > 0) return convert_number(value, type).has_value();
     return value.kind() == type.kind;
 }
 
 class Migrator {
 public:
-    Migrator(const Schema& schema, Bytes& buffer) : schema_{schema}, buffer_{buffer}, out_{buffer} {}
+    Migrator(const Schema& schema, Bytes& buffer, Doubts* doubts)
+        : schema_{schema}, buffer_{buffer}, out_{buffer}, doubts_{doubts} {}
 
     void write(const SchemaType& type, Source value, const Source& fallback) {
         if (buffer_.size() > max_snapshot_bytes) throw DecodeError{"a migrated value would be over 256 MiB"};
-        if (!value || !can_supply(*value, type)) {
+        const std::optional<std::uint64_t> choice = value ? match_choice(type, *value) : std::nullopt;
+        if (choice && is_integer(type.kind)) return write_number(out_, type, *choice);
+        if (!value || !can_supply(*value, type) || (type.kind == TypeKind::variant && !choice)) {
             if (fallback) return out_.bytes(fallback->bytes());
             value.reset();
         }
@@ -60,7 +65,8 @@ public:
             case TypeKind::structure: return write_structure(type, value, fallback);
             case TypeKind::flags: return write_flags(type, value);
             case TypeKind::string: return value ? out_.bytes(value->bytes()) : out_.number(std::uint32_t{0});
-            case TypeKind::variant: return write_variant(type, value, fallback);
+            case TypeKind::variant:
+                return write_variant(type, static_cast<std::size_t>(choice.value_or(0)), value, fallback);
             case TypeKind::array: return write_elements(type, type.size, value, fallback);
             case TypeKind::optional:
                 out_.number(static_cast<std::uint8_t>(value ? value->size() : 0));
@@ -75,6 +81,40 @@ public:
     }
 
 private:
+    /// What an enum's value or a variant's index has become. Empty for any other value.
+    std::optional<std::uint64_t> match_choice(const SchemaType& type, const Value& value) {
+        if (is_integer(type.kind) && is_integer(value.kind()) && !type.labels.empty())
+            return match_enumerator(type, value);
+        if (type.kind != TypeKind::variant || value.kind() != type.kind) return std::nullopt;
+        const std::size_t old = value.alternative();
+        if (const auto match = match_alternative(value.layout().schema(), value.type(), old, schema_, type))
+            return match;
+        add_doubt(value, "alternative " + std::to_string(old));
+        return old < type.members.size() ? std::optional{old} : std::nullopt;
+    }
+
+    std::optional<std::uint64_t> match_enumerator(const SchemaType& type, const Value& value) {
+        const SchemaLabel* old = label_of(value);
+        if (const SchemaLabel* label = old != nullptr ? find_label(type, old->name) : nullptr) return label->value;
+
+        const SchemaType& old_type = value.type();
+        const auto has_stayed = [&](const SchemaLabel& label) { return std::ranges::count(type.labels, label) > 0; };
+        // Without names, only an unchanged `count` shows that nothing was inserted.
+        const bool keeps_meaning = old_type.labels.empty()
+                                       ? type.limit > 0 && type.limit == old_type.limit
+                                       : old == nullptr && std::ranges::all_of(old_type.labels, has_stayed);
+        if (!keeps_meaning) add_doubt(value, number_text(value));
+        return std::nullopt;
+    }
+
+    void add_doubt(const Value& value, const std::string& number) {
+        if (doubts_ == nullptr) return;
+        const SchemaLabel* label = label_of(value);
+        doubts_->insert(escape_bytes(member_) + " was " +
+                        (label != nullptr ? escape_bytes(label->name) + ", which no longer exists"
+                                          : number + ", for which the file has no name"));
+    }
+
     void write_structure(const SchemaType& type, const Source& value, const Source& fallback) {
         if (!value && is_generator(schema_, type)) {  // All zeros is no generator.
             out_.number(std::uint64_t{0});
@@ -82,8 +122,10 @@ private:
         }
         for (const SchemaMember& member : type.members) {
             if (value && member.name == key_times && write_key_times(type, schema_.type_of(member), *value)) continue;
+            const std::string_view outer = std::exchange(member_, member.name);
             write(schema_.type_of(member), value ? value->find(member.name) : std::nullopt,
                   fallback ? fallback->find(member.name) : std::nullopt);
+            member_ = outer;
         }
     }
 
@@ -119,8 +161,7 @@ private:
         out_.bytes(bits);
     }
 
-    void write_variant(const SchemaType& type, const Source& value, const Source& fallback) {
-        const std::size_t alternative = value ? value->alternative() : 0;
+    void write_variant(const SchemaType& type, std::size_t alternative, const Source& value, const Source& fallback) {
         const bool fallback_agrees = fallback && fallback->alternative() == alternative;
         out_.number(static_cast<std::uint8_t>(alternative));
         write(schema_.type_of(type.members[alternative]), value ? Source{value->parts().next()} : std::nullopt,
@@ -143,15 +184,18 @@ private:
     const Schema& schema_;
     const Bytes& buffer_;
     ByteWriter out_;
+    Doubts* doubts_;
+    /// The name of the innermost member that is being written.
+    std::string_view member_ = "a value";
 };
 
 }  // namespace
 
-Bytes migrate(const Schema& from, ByteView value, const Schema& to, ByteView defaults) {
+Bytes migrate(const Schema& from, ByteView value, const Schema& to, ByteView defaults, Doubts* doubts) {
     const Layout old_layout{from};
     const Layout layout{to};
     Bytes migrated;
-    Migrator{to, migrated}.write(to.root(), old_layout.read(value), layout.read(defaults));
+    Migrator{to, migrated, doubts}.write(to.root(), old_layout.read(value), layout.read(defaults));
     return migrated;
 }
 

@@ -42,6 +42,15 @@ void Schema::validate() const {
     if (types.empty() || !std::ranges::all_of(types, is_valid)) throw DecodeError{"a schema is malformed"};
 }
 
+std::vector<SchemaLabel> detail::make_labels(std::int64_t first, std::vector<std::string> names) {
+    std::vector<SchemaLabel> labels;
+    for (std::int64_t value = first; std::string & name : names) {
+        if (!name.empty()) labels.push_back({value, std::move(name)});
+        ++value;
+    }
+    return labels;
+}
+
 bool detail::SchemaBuilder::open(std::string_view name, SchemaType type, const std::type_info* identity) {
     const auto enclosing = std::ranges::find_if(open_, [&](const OpenType& outer) {
         return identity != nullptr && outer.identity != nullptr && *outer.identity == *identity;

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include "labels.hpp"
 
 #include "migrate.hpp"
 #include "schema_members.hpp"
@@ -15,6 +16,7 @@ using detail::key_times;
 using detail::keys_of;
 
 constexpr std::string_view added = " was added";
+constexpr std::string_view renumbered = " was renumbered";
 
 std::string type_name(const SchemaType& type) {
     constexpr std::array<const char*, static_cast<std::size_t>(TypeKind::count)> names{
@@ -42,18 +44,39 @@ private:
         seen_[new_index] = true;
         const SchemaType& old_type = from_.types[old_index];
         const SchemaType& type = to_.types[new_index];
-        if (type_name(old_type) != type_name(type)) {
+        const bool has_names = old_type.kind == type.kind && old_type.size == type.size && !old_type.labels.empty() &&
+                               !type.labels.empty();
+        if (!(has_names && compare_labels(old_type, type, path)) && type_name(old_type) != type_name(type)) {
             changes_.push_back(path + " was " + type_name(old_type) + " and is " + type_name(type));
         }
         if (old_type.kind != type.kind) return;
         if (type.kind == TypeKind::structure || type.kind == TypeKind::flags) {
             return compare_by_name(old_type, type, path.empty() || path == "game" ? "" : path + '.');
         }
-        for (std::size_t index = 0; index < std::min(old_type.members.size(), type.members.size()); ++index) {
-            std::string step = type.kind == TypeKind::optional ? "" : "[]";
-            if (type.kind == TypeKind::variant) step = '<' + std::to_string(index) + '>';
-            compare(old_type.members[index].type, type.members[index].type, path + step);
+        for (std::size_t index = 0; index < old_type.members.size(); ++index) {
+            const std::uint32_t old = old_type.members[index].type;
+            if (type.kind != TypeKind::variant) {
+                compare(old, type.members[index].type, type.kind == TypeKind::optional ? path : path + "[]");
+            } else if (const auto match = match_alternative(from_, old_type, index, to_, type)) {
+                compare(old, type.members[*match].type, path + '<' + std::to_string(*match) + '>');
+            }
         }
+    }
+
+    /// Whether it found a change.
+    bool compare_labels(const SchemaType& old_type, const SchemaType& type, const std::string& path) {
+        if (old_type.labels == type.labels) return false;
+        const std::size_t known = changes_.size();
+        const auto add_missing = [&](const SchemaType& from, const SchemaType& other, std::string_view change) {
+            for (const SchemaLabel& label : from.labels) {
+                if (std::ranges::count(other.labels, label.name, &SchemaLabel::name) > 0) continue;
+                changes_.push_back(path + "::" + escape_bytes(label.name) + std::string{change});
+            }
+        };
+        add_missing(type, old_type, added);
+        add_missing(old_type, type, " was removed");
+        if (changes_.size() == known) changes_.push_back(path + std::string{renumbered});
+        return true;
     }
 
     void compare_by_name(const SchemaType& old_type, const SchemaType& type, const std::string& prefix) {
@@ -91,8 +114,8 @@ std::vector<std::string> schema_changes(const Schema& from, const Schema& to) {
     return changes;
 }
 
-bool is_addition(const std::string& change) {
-    return change.ends_with(added);
+bool is_reversible(const std::string& change) {
+    return change.ends_with(added) || change.ends_with(renumbered);
 }
 
 }  // namespace instep

@@ -1,4 +1,5 @@
 #include <instep/sim/detail/settings.hpp>
+#include <ranges>
 
 #include <algorithm>
 #include <bit>
@@ -11,6 +12,7 @@
 #include <instep/sim/error.hpp>
 #include <instep/sim/fixed.hpp>
 
+#include "labels.hpp"
 #include "value.hpp"
 #include "value_text.hpp"
 
@@ -72,7 +74,10 @@ std::uint64_t parse_integer(const Setting& setting, const SchemaType& type) {
     const char* const end = setting.value.data() + setting.value.size();
     const auto parsed = std::from_chars(setting.value.data(), end, number);
     if (parsed.ec != std::errc{} || parsed.ptr != end || number < low || number > high) {
-        fail_on_value(setting, "a whole number from " + std::to_string(low) + " to " + std::to_string(high));
+        std::string names;
+        for (const SchemaLabel& label : type.labels | std::views::take(max_names_in_error)) names += label.name + ", ";
+        fail_on_value(setting, names + (names.empty() ? "" : "or ") + "a whole number from " + std::to_string(low) +
+                                   " to " + std::to_string(high));
     }
     return static_cast<std::uint64_t>(number);
 }
@@ -87,6 +92,9 @@ Floating parse_floating(const Setting& setting) {
 }
 
 void write_value(ByteWriter& out, const SchemaType& type, const Setting& setting) {
+    if (const SchemaLabel* label = find_label(type, setting.value)) {
+        return write_number(out, type, static_cast<std::uint64_t>(label->value));
+    }
     switch (type.kind) {
         case TypeKind::signed_integer: return write_number(out, type, parse_integer<std::int64_t>(setting, type));
         case TypeKind::unsigned_integer: return write_number(out, type, parse_integer<std::uint64_t>(setting, type));

@@ -5,17 +5,16 @@
 #include <map>
 #include <tuple>
 #include <utility>
-#include <variant>
 
 #include <instep/sim/rng.hpp>
 
+#include "path.hpp"
 #include "value.hpp"
 #include "value_text.hpp"
 
 namespace instep {
 namespace {
 
-constexpr std::size_t max_path_length = 240;
 /// Generators further apart than this were not seeded alike.
 constexpr std::int64_t max_believable_draws = std::int64_t{1} << 40U;
 constexpr const char* absent = "absent";
@@ -38,29 +37,6 @@ std::string describe_distance(const Rng& left, const Rng& right) {
     const auto draws = draws_between(left, right);
     if (!draws || *draws > max_believable_draws || *draws < -max_believable_draws) return "seeded differently";
     return count_of(static_cast<std::uint64_t>(std::abs(*draws)), "draw") + (*draws > 0 ? " ahead" : " behind");
-}
-
-struct Alternative {
-    std::size_t index;
-};
-
-/// A member's name, an element's index, a variant's alternative or a key. Few paths are ever turned into text.
-using PathStep = std::variant<std::string_view, std::size_t, Alternative, Value>;
-
-std::string path_text(const std::vector<PathStep>& path) {
-    std::string text;
-    for (const PathStep& step : path) {
-        if (const auto* name = std::get_if<std::string_view>(&step)) {
-            text.append(text.empty() ? "" : ".").append(escape_bytes(name->substr(0, max_path_length)));
-        } else if (const auto* index = std::get_if<std::size_t>(&step)) {
-            text += '[' + std::to_string(*index) + ']';
-        } else if (const auto* alternative = std::get_if<Alternative>(&step)) {
-            text += '<' + std::to_string(alternative->index) + '>';
-        } else {
-            text += '[' + summarize(std::get<Value>(step)) + ']';
-        }
-    }
-    return text.size() > max_path_length ? "..." + text.substr(text.size() - max_path_length) : text;
 }
 
 class Differ {

@@ -17,10 +17,6 @@ constexpr int max_value_depth = 8 * max_nesting;
 /// Members that take no bytes still take time to walk, so their number is bounded too.
 constexpr std::size_t max_empty_members = 1024;
 
-bool is_counted(TypeKind kind) {
-    return kind == TypeKind::sequence || kind == TypeKind::set || kind == TypeKind::map;
-}
-
 }  // namespace
 
 std::uint64_t Value::as_unsigned() const {

@@ -105,6 +105,11 @@ private:
     std::vector<Extent> extents_;
 };
 
+/// Whether it is a container whose encoding starts with a count.
+[[nodiscard]] inline bool is_counted(TypeKind kind) {
+    return kind == TypeKind::sequence || kind == TypeKind::set || kind == TypeKind::map;
+}
+
 /// Whether the type is an `Rng`.
 [[nodiscard]] bool is_generator(const Schema& schema, const SchemaType& type);
 

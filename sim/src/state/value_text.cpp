@@ -6,6 +6,8 @@
 
 #include <instep/sim/fixed.hpp>
 
+#include "labels.hpp"
+
 namespace instep {
 namespace {
 
@@ -62,6 +64,7 @@ void add_parts(const Value& value, std::string& text) {
 }
 
 void add_summary(const Value& value, std::string& text) {
+    const SchemaLabel* label = label_of(value);
     switch (value.kind()) {
         case TypeKind::flags: add_flags(value, text); break;
         case TypeKind::string: text += excerpt(value.as_string(), 0); break;
@@ -73,7 +76,7 @@ void add_summary(const Value& value, std::string& text) {
             }
             break;
         case TypeKind::variant:
-            text += '<' + std::to_string(value.alternative()) + "> ";
+            text += '<' + (label != nullptr ? escape_bytes(label->name) : std::to_string(value.alternative())) + "> ";
             add_summary(value.parts().next(), text);
             break;
         case TypeKind::array:
@@ -81,7 +84,7 @@ void add_summary(const Value& value, std::string& text) {
         case TypeKind::set:
         case TypeKind::map:
         case TypeKind::structure: add_parts(value, text); break;
-        default: text += number_text(value);
+        default: text += label != nullptr ? escape_bytes(label->name) : number_text(value);
     }
 }
 

@@ -26,7 +26,7 @@ GameUnderTest with_drawing() {
 
 template <template <bool> class G>
 Fault fault() {
-    return {with_drawing<G<false>>(), with_drawing<G<true>>()};
+    return {with_drawing<G<false>>(), with_drawing<NextVersion<G<true>>>()};
 }
 
 using Surroundings = std::function<void(const std::function<void()>& step)>;
@@ -43,12 +43,14 @@ std::shared_ptr<const Rules> elsewhere(const GameUnderTest& game, const Surround
     return std::make_shared<OtherMachine>(game.rules, game.rules->info(), step);
 }
 
-void expect_check_to_name(const Fault& fault, const std::string& trial, const std::string& field) {
+void expect_check_to_name(const Fault& fault, const std::string& trial, const std::string& field,
+                          const std::string& cause) {
     const Verdict verdict = check(fault.broken, BotMatch{.ticks = 300}, without_waiting);
     INFO(verdict);
     REQUIRE(verdict.divergence);
     CHECK(verdict.divergence->check == trial);
     CHECK(verdict.divergence->field() == field);
+    CHECK_THAT(verdict.divergence->likely_cause, mentions(cause));
     CHECK(check(fault.mended, BotMatch{.ticks = 300}, without_waiting));
 }
 
@@ -74,8 +76,13 @@ void expect_report_to_go_from_red_to_green(const Fault& fault, const std::string
 }  // namespace
 
 TEST_CASE("a member missing from serialize is caught, and the fix may add it") {
-    expect_check_to_name(fault<MissingMember>(), "restored", "damage");
-    expect_report_to_go_from_red_to_green(fault<MissingMember>(), "damage");
+    expect_check_to_name(fault<MissingMember>(), "restored", "heat", "missing from serialize");
+    const Fault missing = fault<MissingMember>();
+    const LiveMatch live{missing.broken, nullptr};
+    CHECK(live.field() == "damage");
+    const auto report = live.save_first_report();
+    CHECK(verify(missing.broken, report, without_waiting).divergence.value().field() == "heat");
+    CHECK(verify(missing.mended, report, without_waiting));
 }
 
 TEST_CASE("a missing member is caught even if it was set long before the report begins") {
@@ -86,28 +93,28 @@ TEST_CASE("a missing member is caught even if it was set long before the report 
 
     const auto report = live.save_first_report();
     CHECK_THAT(to_string(verify(setup.broken, report, without_waiting)),
-               mentions("DESYNC") && mentions("\n  damage ") && mentions("missing from serialize"));
+               mentions("DESYNC") && mentions("\n  strength ") && mentions("missing from serialize"));
     CHECK(verify(setup.mended, report, without_waiting));
 }
 
 TEST_CASE("a static counter is caught") {
-    expect_check_to_name(fault<StaticCounter>(), "twin", "last_id");
+    expect_check_to_name(fault<StaticCounter>(), "twin", "last_id", "a static or global variable that it changes");
     expect_report_to_go_from_red_to_green(fault<StaticCounter>(), "last_id");
 }
 
 TEST_CASE("a call of rand is caught") {
-    expect_check_to_name(fault<LibraryRand>(), "twin", "loot");
+    expect_check_to_name(fault<LibraryRand>(), "twin", "loot", "step calls rand()");
     expect_report_to_go_from_red_to_green(fault<LibraryRand>(), "loot");
 }
 
 TEST_CASE("drawing that changes what step reads is caught") {
-    expect_check_to_name(fault<DrawingThatWrites>(), "drawn", "swing");
+    expect_check_to_name(fault<DrawingThatWrites>(), "drawn", "swing", "drawing");
     expect_report_to_go_from_red_to_green(fault<DrawingThatWrites>(), "swing");
 }
 
 // Here and below, [long] keeps a test from the sanitizers, whose allocator takes no hints.
 TEST_CASE("an uninitialised field is caught", "[long]") {
-    expect_check_to_name(fault<UninitialisedField>(), "filled", "bullets[0].bounces");
+    expect_check_to_name(fault<UninitialisedField>(), "filled", "bullets[0].bounces", "not initialised");
     expect_report_to_go_from_red_to_green(fault<UninitialisedField>(), "].bounces",
                                           [](const auto& step) { detail::run_in({.fill = 0xAB}, step); });
 }
@@ -115,7 +122,7 @@ TEST_CASE("an uninitialised field is caught", "[long]") {
 // Only an allocator that reuses the block freed last can be steered, and glibc's is the one known to.
 #ifdef __GLIBC__
 TEST_CASE("ordering by address is caught", "[long]") {
-    expect_check_to_name(fault<PointerOrder>(), "placed", "first_hit");
+    expect_check_to_name(fault<PointerOrder>(), "placed", "first_hit", "by its address");
     bool descending = false;
     expect_report_to_go_from_red_to_green(fault<PointerOrder>(), "first_hit", [&](const auto& step) {
         descending = !descending;
@@ -135,11 +142,11 @@ TEST_CASE("reading the wall clock is caught, even one that counts whole seconds"
 }
 
 TEST_CASE("a copy that leaves a member out is caught") {
-    expect_check_to_name(fault<PartialCopy>(), "rolled-back", "fuel");
+    expect_check_to_name(fault<PartialCopy>(), "rolled-back", "fuel", "copying");
 }
 
 TEST_CASE("a serialize that branches is caught") {
-    expect_check_to_name(fault<BranchingSerialize>(), "serialize", "");
+    expect_check_to_name(fault<BranchingSerialize>(), "serialize", "", "unconditionally");
 }
 
 TEST_CASE("a failed check reads as the tick, the field and the likely cause") {
@@ -148,7 +155,7 @@ TEST_CASE("a failed check reads as the tick, the field and the likely cause") {
     CHECK(to_string(verdict) ==
           "DESYNC  tiny with bots, seed 1: at tick 1, a run that is rolled back and replayed differs\n"
           "  fuel   plain -1   rolled-back -5\n"
-          "  likely cause: copying the game leaves something out or shares it, through a pointer, a static or a "
+          "  likely cause: copying the game leaves something out or shares it, through a pointer or a "
           "hand-written copy");
 }
 

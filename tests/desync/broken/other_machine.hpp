@@ -18,6 +18,7 @@ public:
         : rules_{std::move(rules)}, info_{std::move(info)}, stepper_{std::move(stepper)} {}
 
     const GameInfo& info() const override { return info_; }
+    DescribedValue described_content() const override { return rules_->described_content(); }
     int default_tick_rate() const override { return rules_->default_tick_rate(); }
     std::size_t max_players() const override { return rules_->max_players(); }
     void check_result(ByteView result) const override { rules_->check_result(result); }

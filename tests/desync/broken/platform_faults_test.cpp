@@ -2,7 +2,7 @@
 
 #include <instep/desync/detail/verify.hpp>
 
-#include "check/other_build.hpp"
+#include "check/other_process.hpp"
 #include "games/platform_games.hpp"
 #include "live_match.hpp"
 #include "os/program.hpp"
@@ -23,12 +23,14 @@ struct TwoBuilds {
     /// A client whose every step really is taken by the other build.
     [[nodiscard]] std::shared_ptr<const Rules> other_client() const {
         const auto step = [rules = game.rules, tool = command](AnySimulation& simulation, ByteView turn) {
-            // No state has this hash, so the answer always holds the state.
-            TraceRequest request{rules->info().identity, {}, {Bytes(turn.begin(), turn.end())}, {0}};
+            detail::TraceRequest request{.identity = rules->info().identity,
+                                         .turns = {Bytes(turn.begin(), turn.end())}};
             simulation.save(request.snapshot);
-            simulation.assign(*rules->load(detail::ask_build(tool, request).state));
+            simulation.assign(*rules->load(detail::ask_process(tool, request).outcome.state));
         };
-        return std::make_shared<OtherMachine>(game.rules, detail::ask_build(command, {}).game, step);
+        detail::TraceAnswer answer = detail::ask_process(command, {});
+        answer.game.build = answer.build;
+        return std::make_shared<OtherMachine>(game.rules, answer.game, step);
     }
 
     GameUnderTest game;
@@ -40,7 +42,7 @@ void expect_report_to_go_from_red_to_green(const std::string& name, const std::s
     const LiveMatch live{broken.game, broken.other_client()};
     REQUIRE_THAT(live.field(), mentions(field));
     const auto report = live.save_first_report();
-    CHECK(verify(broken.game, report, {.wait_for_clock = false}));
+    CHECK_THAT(verify(broken.game, report, {.wait_for_clock = false}).error, mentions("add --against"));
 
     const Verdict red = verify(broken.game, report, broken.comparing());
     INFO(red);

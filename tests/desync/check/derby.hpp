@@ -33,10 +33,10 @@ struct Derby {
         for (const auto& player : step.players()) {
             if (player.key(Key::space) != KeyState::tap) continue;
             distance[player.seat] += step.rng().between(1_fx, 3_fx);
-            ++strides;
+            if (Of != Edition::no_strides) ++strides;
         }
         if (step.tick() == hill_tick) distance[1] -= hill;
-        ++cheers;
+        if (Of == Edition::new_field) ++cheers;
     }
 
     template <class Archive>
@@ -56,7 +56,8 @@ const GameUnderTest& derby() {
 /// A folder of replays of 600 ticks, with a keyframe every 100.
 struct ReplayFolder : ScratchFolder {
     std::filesystem::path add(const char* name, const GameUnderTest& game, std::uint64_t seed = 1) const {
-        record(*game.rules, play_bots(*game.rules, {.seed = seed, .ticks = 600}), path() / name, 100);
+        record(*game.rules, play_bots(*game.rules, {.seed = seed, .ticks = 600}), NewFile{path() / name},
+               {.keyframe_interval = 100});
         return path() / name;
     }
 };

@@ -1,6 +1,8 @@
 #include <instep/common/replay_player.hpp>
 #include <instep/desync/testing.hpp>
 #include <instep/desync/virtual_match.hpp>
+#include "check/build_names.hpp"
+#include "explain/explain.hpp"
 
 #include "check/compare.hpp"
 #include "check/inputs.hpp"
@@ -69,6 +71,42 @@ TEST_CASE("a report that is cut off anywhere before its desync is an error") {
     CHECK(refused > 10);
 }
 
+TEST_CASE("a report between two builds is an error while one of them is not at hand") {
+    VirtualMatch<Race> match{{.clients = 1, .session = {.inject_desync = 60}}};
+    match.run_for(std::chrono::seconds{3});
+    DesyncReport report = *match.server_log().reports.at(0);
+    const ScratchFolder folder;
+    const auto verdict = [&] {
+        return verify(game_under_test<Race>(), save_report(folder.path(), report), {.wait_for_clock = false});
+    };
+    CHECK(verdict());
+    report.client_build = "plan9-mips, gcc 12, optimised, NDEBUG";
+    CHECK_THAT(verdict().error, mentions("add --against") && mentions("as built for (plan9-mips"));
+}
+
+TEST_CASE("a build stands for another if it differs from the other side in the same ways") {
+    const std::string server = "linux-x86_64, gcc 12, optimised, NDEBUG";
+    const std::string debug = "linux-x86_64, gcc 12, unoptimised, asserts";
+    const std::string windows = "windows-x86_64, msvc 1940, optimised, NDEBUG";
+    using detail::missing_build;
+    CHECK(missing_build(server, debug, {server}) == debug);
+    CHECK(missing_build(server, debug, {debug}) == server);
+    CHECK(missing_build(server, windows, {server, debug}) == windows);
+    CHECK(missing_build(server, "linux-x86_64, gcc 14, optimised, NDEBUG", {server}));
+    CHECK_FALSE(missing_build(server, server, {windows}));
+    CHECK_FALSE(missing_build(server, windows, {debug, "windows-x86_64, msvc 1950, optimised, NDEBUG"}));
+    CHECK_FALSE(missing_build("linux-x86_64, gcc 12", "windows-x86_64, gcc 12", {server, windows}));
+}
+
+TEST_CASE("draws on one line are told apart by their order in it, however a compiler counts columns") {
+    const auto draws = [](const char* file, std::uint32_t first, std::uint32_t second) {
+        return std::vector<detail::Draw>{{file, 3, 9, 6, 1}, {file, 7, first, 100, 12}, {file, 7, second, 100, 71}};
+    };
+    CHECK_FALSE(detail::first_differing_draw(draws("/src/game.cpp", 15, 40), draws("C:\\game.cpp", 11, 36)));
+    CHECK(detail::first_differing_draw(draws("game.cpp", 15, 40), draws("game.cpp", 36, 11)) == 1U);
+    CHECK(detail::first_differing_draw(draws("game.cpp", 15, 40), {}) == 0U);
+}
+
 TEST_CASE("bots take no more seats than the game has") {
     CHECK(check_determinism<Sprint>({.ticks = 300}, {.wait_for_clock = false}));
     CHECK_THAT(check_determinism<Sprint>({.players = 3}).error, mentions("from 1 to 2 players"));
@@ -135,7 +173,7 @@ TEST_CASE("diff finds the first tick and fields at which two recordings differ")
     SECTION("by re-simulating, if this build can reproduce both") {
         MatchInputs inputs = play_bots(rules, {.ticks = 600});
         add_entry(inputs.turns[122], {EntryKind::presence, 1, encode(false)});
-        record(rules, inputs, folder.path() / "other.replay");
+        record(rules, inputs, NewFile{folder.path() / "other.replay"});
         CHECK(to_string(diff_replays(rules, plain, folder.path() / "other.replay").divergence.value()) ==
               "at tick 123, the recordings differ\n"
               "  players[1].connected   A true   B false\n"
@@ -194,8 +232,9 @@ TEST_CASE("a report that starts in mid-match is still a test after a key or a fi
         CHECK(diff_shared_fields(rules.info().state, report.server_state, edition.rules->info().state, state).total ==
               0);
     }
-    CHECK_THAT(to_string(verify(derby<Edition::new_constant>(), path, {.wait_for_clock = false})),
-               mentions("ok ") && mentions("leaves the server's history at tick 250 (distance[1])"));
+    CHECK_THAT(
+        verify(derby<Edition::new_constant>(), path, {.wait_for_clock = false}).error,
+        mentions("leaves the server's history at tick 250 (distance[1])") && mentions("raise the game's version"));
     ReplayReader reader{path};
     CHECK_THROWS_WITH(diff_report(reader), mentions("lacks the client's state"));
 }

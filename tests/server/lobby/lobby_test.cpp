@@ -1,4 +1,7 @@
 #include <instep/server/lobby.hpp>
+#include <instep/sim/detail/describe.hpp>
+#include <instep/sim/detail/encode.hpp>
+#include "protocol/content_search.hpp"
 
 #include <map>
 #include <set>
@@ -22,6 +25,22 @@ const std::string new_key(32, 'n');
 const std::chrono::sys_seconds today{1'800'000'000s};
 const Ticket valid_ticket{.match = "final", .player_id = "p7", .data = std::string{"red\0.", 5}, .expires = today + 1s};
 
+struct Level {
+    std::vector<std::string> rows = std::vector<std::string>(5000, "#......#");
+    std::map<std::string, std::int32_t> prices{{"axe", 5}, {"bow", 9}};
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+        archive(CEREAL_NVP(rows), CEREAL_NVP(prices));
+    }
+};
+
+Hello with_other_content() {
+    Hello hello{.game = game};
+    ++hello.game.content_hash;
+    return hello;
+}
+
 /// A lobby, and what it has done with each connection.
 class TestLobby final : LobbyHost {
 public:
@@ -40,6 +59,15 @@ public:
     ConnectionId prove(ConnectionId connection, std::string_view password) {
         const auto challenge = std::get<Challenge>(last_sent(connection));
         lobby.receive(connection, frame_message(Proof{password_proof(password, challenge.nonce)}), now);
+        return connection;
+    }
+
+    ConnectionId answer_queries(ConnectionId connection, const Level& level) {
+        while (!closed.contains(connection)) {
+            lobby.receive(connection,
+                          frame_message(hash_content(encode(level), std::get<ContentQuery>(last_sent(connection)))),
+                          now);
+        }
         return connection;
     }
 
@@ -65,6 +93,7 @@ public:
     Bytes rest;
 
 private:
+    DescribedValue described_content() const override { return {describe<Level>(), encode(Level{})}; }
     std::size_t send(ConnectionId connection, ByteView bytes) override {
         sent_[connection].assign(bytes.begin(), bytes.end());
         return bytes.size();
@@ -109,8 +138,8 @@ TEST_CASE("a bad handshake is refused with a reason") {
     CHECK_THAT(server.refusal(server.greet({.game = game, .match = "\xFF"}), Reason::bad_message), mentions("UTF-8"));
 
     Hello other{.game = game};
-    other.game.content_hash = 10;
-    CHECK_THAT(server.refusal(server.greet(other), Reason::wrong_version), mentions("content"));
+    other.game.fingerprint = 10;
+    CHECK_THAT(server.refusal(server.greet(other), Reason::wrong_version), mentions("fingerprint"));
 
     const ConnectionId half = server.open(ByteView{frame_message(other)}.first(9));
     server.lobby.closed(half);
@@ -189,4 +218,33 @@ TEST_CASE("the largest ticket fits in a hello, and a larger one or a short key i
     CHECK_THROWS_WITH(issue_ticket(ticket, "short"), mentions("at least 32"));
     ticket.data += 'd';
     CHECK_THROWS_WITH(issue_ticket(ticket, new_key), mentions("at most 256 bytes"));
+}
+
+TEST_CASE("a client with other content is told the first field that differs") {
+    TestLobby server;
+    const auto refusal_after = [&](const auto& change) {
+        Level level;
+        change(level);
+        return server.refusal(server.answer_queries(server.greet(with_other_content()), level), Reason::wrong_version);
+    };
+    const std::string mismatch = "the server and the client have different content";
+    CHECK(refusal_after([](Level& level) { level.rows[0] += '\r'; }) == mismatch + ", first in rows[0]");
+    CHECK(refusal_after([](Level& level) { level.rows[4321][3] = '$'; }) == mismatch + ", first in rows[4321]");
+    CHECK(refusal_after([](Level& level) { level.rows.pop_back(); }) == mismatch + ", first in rows.size()");
+    CHECK(refusal_after([](Level& level) { level.prices["bow"] = 1; }) == mismatch + ", first in prices[\"bow\"]");
+    CHECK(refusal_after([](Level&) {}) == mismatch);
+}
+
+TEST_CASE("the content's fields are named only to a client that knows the password") {
+    TestLobby server{{.password = "right"}};
+    CHECK(server.refusal(server.prove(server.greet(with_other_content()), "wrong"), Reason::password) ==
+          "wrong password");
+
+    Hello lane = with_other_content();
+    lane.link = 1;
+    CHECK_THAT(server.refusal(server.greet(lane), Reason::wrong_version), !mentions("first in"));
+
+    const ConnectionId admitted = server.prove(server.greet(with_other_content()), "right");
+    CHECK_THAT(server.refusal(server.answer_queries(admitted, {.rows = {}}), Reason::wrong_version),
+               mentions("rows.size()"));
 }

@@ -47,14 +47,14 @@ TEST_CASE("a path leads through every kind of container") {
         right.monsters[2].mood = Mood::asleep;
         right.lights[1] = true;
         CHECK(differences(left, right) ==
-              "\n  monsters[2].mood   was 0       is 2"
+              "\n  monsters[2].mood   was calm    is asleep"
               "\n  lights[1]          was false   is true");
     }
     SECTION("an element lost from the middle does not shift the blame to the rest") {
         right.monsters.erase(right.monsters.begin() + 1);
         CHECK(differences(left, right) ==
               "\n  monsters.size()   was 3   is 2"
-              "\n  monsters[1]       was {id: 2, position: {x: 30, y: 40}, mood: 0}   is absent");
+              "\n  monsters[1]       was {id: 2, position: {x: 30, y: 40}, mood: calm}   is absent");
     }
     SECTION("maps and sets, by key") {
         right.scores = {{"al", 1}, {"bo", 4}};
@@ -75,7 +75,7 @@ TEST_CASE("a path leads through every kind of container") {
     SECTION("variants") {
         left.prize = Beast{7};
         right.prize = "cup";
-        CHECK_THAT(differences(left, right), mentions("prize   was <1> {id: 7,") && mentions("is <2> \"cup\""));
+        CHECK_THAT(differences(left, right), mentions("prize   was <Beast> {id: 7,") && mentions("is <2> \"cup\""));
         right.prize = Beast{8};
         CHECK(differences(left, right) == "\n  prize<1>.id   was 7   is 8");
     }

@@ -19,7 +19,7 @@ namespace instep {
 struct MatchHeader {
     GameInfo game;
     std::string match;
-    /// Of the server, as `build_description` gives it.
+    /// Of the server, as `GameInfo::build` gives it.
     std::string build;
     std::uint64_t seed = 0;
     std::int32_t tick_rate = default_tick_rate;

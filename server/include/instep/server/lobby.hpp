@@ -28,6 +28,9 @@ public:
     /// The peer is about to be told this, and closed.
     virtual void on_refusal(ConnectionId /*connection*/, const Refusal& /*refusal*/) {}
 
+    /// `Rules::described_content`, so that a client whose content differs can be told the field. It is asked for once.
+    [[nodiscard]] virtual DescribedValue described_content() const { return {}; }
+
     /// For the expiry of tickets.
     [[nodiscard]] virtual std::chrono::sys_seconds wall_clock() const {
         return std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());

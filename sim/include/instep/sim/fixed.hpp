@@ -10,6 +10,8 @@
 #include <string>
 #include <string_view>
 
+#include <instep/sim/detail/overflow.hpp>
+
 namespace instep {
 
 namespace detail {
@@ -22,8 +24,10 @@ namespace detail {
 ///
 /// Products and quotients round to nearest, with ties away from zero, so negating an operand negates the result.
 /// Sums, negations and products that do not fit wrap around. Quotients saturate: x / 0 is the end of the range on
-/// x's side, and 0 / 0 is 0.
+/// x's side, and 0 / 0 is 0. The desync tool's `check` reports each of these but a division by zero.
 class Fixed {
+    using Operation = detail::FixedOperation;
+
 public:
     static constexpr int fraction_bits = 16;
     static constexpr std::int32_t raw_one = 1 << fraction_bits;
@@ -52,7 +56,7 @@ public:
 
     /// `numerator / denominator`, for whole numbers that need not fit a Fixed themselves.
     [[nodiscard]] static constexpr Fixed ratio(std::int32_t numerator, std::int32_t denominator) {
-        return quotient(std::int64_t{numerator} * raw_one, denominator);
+        return quotient<Operation::ratio, raw_one>(numerator, denominator);
     }
 
     template <class A, class B>
@@ -79,17 +83,36 @@ public:
 
     friend constexpr auto operator<=>(Fixed, Fixed) = default;
 
-    friend constexpr Fixed operator-(Fixed a) { return from_raw(wrap(-a.wide())); }
-    friend constexpr Fixed operator+(Fixed a, Fixed b) { return from_raw(wrap(a.wide() + b.raw_)); }
-    friend constexpr Fixed operator-(Fixed a, Fixed b) { return from_raw(wrap(a.wide() - b.raw_)); }
+    friend constexpr Fixed operator-(Fixed a) { return checked<Operation::negate>(-a.wide(), 0); }
+    friend constexpr Fixed operator+(Fixed a, Fixed b) {
+        std::int32_t sum = 0;
+        if (detail::add_overflows(a.raw_, b.raw_, sum)) [[unlikely]]
+            sum = detail::fixed_overflows(Operation::add, sum, b.raw_);
+        return from_raw(sum);
+    }
+    friend constexpr Fixed operator-(Fixed a, Fixed b) {
+        std::int32_t difference = 0;
+        if (detail::subtract_overflows(a.raw_, b.raw_, difference)) [[unlikely]]
+            difference = detail::fixed_overflows(Operation::subtract, difference, b.raw_);
+        return from_raw(difference);
+    }
     friend constexpr Fixed operator*(Fixed a, Fixed b) {
+        return checked<Operation::multiply>(round_shift(a.wide() * b.raw_, fraction_bits), b.raw_);
+    }
+    friend constexpr Fixed operator/(Fixed a, Fixed b) { return quotient<Operation::divide, raw_one>(a.raw_, b.raw_); }
+
+    friend constexpr Fixed operator*(Fixed a, std::int32_t n) {
+        return checked<Operation::times_whole>(a.wide() * n, n);
+    }
+    friend constexpr Fixed operator*(std::int32_t n, Fixed a) { return a * n; }
+    friend constexpr Fixed operator/(Fixed a, std::int32_t n) { return quotient<Operation::by_whole, 1>(a.raw_, n); }
+
+    /// For code that wraps on purpose: the same results as `+`, `-` and `*`, which `check` does not report.
+    friend constexpr Fixed wrapping_add(Fixed a, Fixed b) { return from_raw(wrap(a.wide() + b.raw_)); }
+    friend constexpr Fixed wrapping_subtract(Fixed a, Fixed b) { return from_raw(wrap(a.wide() - b.raw_)); }
+    friend constexpr Fixed wrapping_multiply(Fixed a, Fixed b) {
         return from_raw(wrap(round_shift(a.wide() * b.raw_, fraction_bits)));
     }
-    friend constexpr Fixed operator/(Fixed a, Fixed b) { return ratio(a.raw_, b.raw_); }
-
-    friend constexpr Fixed operator*(Fixed a, std::int32_t n) { return from_raw(wrap(a.wide() * n)); }
-    friend constexpr Fixed operator*(std::int32_t n, Fixed a) { return a * n; }
-    friend constexpr Fixed operator/(Fixed a, std::int32_t n) { return quotient(a.raw_, n); }
 
     constexpr Fixed& operator+=(Fixed other) { return *this = *this + other; }
     constexpr Fixed& operator-=(Fixed other) { return *this = *this - other; }
@@ -100,12 +123,23 @@ private:
     [[nodiscard]] constexpr std::int64_t wide() const { return raw_; }
     [[nodiscard]] static constexpr std::int32_t wrap(std::int64_t raw) { return static_cast<std::int32_t>(raw); }
 
-    [[nodiscard]] static constexpr Fixed quotient(std::int64_t dividend, std::int32_t divisor) {
+    template <Operation Of>
+    [[nodiscard]] static constexpr Fixed checked(std::int64_t exact, std::int32_t right) {
+        if (wrap(exact) != exact) [[unlikely]]
+            return from_raw(detail::fixed_overflows(Of, exact, right));
+        return from_raw(wrap(exact));
+    }
+
+    template <Operation Of, std::int64_t Scale>
+    [[nodiscard]] static constexpr Fixed quotient(std::int32_t dividend, std::int32_t divisor) {
         if (divisor == 0) [[unlikely]] {
             if (dividend == 0) return {};
             return dividend < 0 ? lowest() : highest();
         }
-        return saturate(round_shift(dividend * 2 / divisor, 1));
+        const std::int64_t exact = round_shift(dividend * Scale * 2 / divisor, 1);
+        if (wrap(exact) != exact) [[unlikely]]
+            return from_raw(detail::fixed_overflows(Of, dividend, divisor));
+        return from_raw(wrap(exact));
     }
 
     std::int32_t raw_ = 0;

@@ -133,6 +133,7 @@ concept HasStep = (!HasContent<G> && requires(G& game, StepOf<G>& step) { game.s
 ///     static constexpr int tick_rate = 30;            // The default for its server.
 ///     static constexpr int max_players = 2;           // A further player is refused.
 ///     static constexpr bool allow_floats = true;      // Its float maths is the same everywhere.
+///     static constexpr bool allow_overflow = true;    // `check` is not to report a `Fixed` that overflows.
 ///     struct Settings {...};  Settings settings;      // Set by the server; list it in `serialize`.
 ///     struct Content {...};  static Content load_content();   // Read-only; `step` takes it as a second argument.
 ///     struct Effect {...};                            // `step` takes a `Step<Input, Effect>` and emits these.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <instep/sim/detail/build_name.hpp>
 #include <memory>
 #include <string>
 #include <utility>
@@ -29,7 +30,8 @@ public:
     explicit GameRules(ContentOf<G> content) : content_{std::move(content)}, neutral_{encode(Input{})} {
         static_assert(check_game<G>());
         if (!is_valid_input(neutral_)) throw Error{"the default Input, which stands for no input, fails its validate"};
-        constexpr bool floats = requires { requires G::allow_floats; };
+        constexpr bool floats = detail::AllowsFloats<G>;
+        info_.build = detail::build_name;
         info_.state = describe<State<G>, floats>();
         info_.input = describe<Input, floats>();
         info_.settings = describe<SettingsOf<G>, floats>();
@@ -50,10 +52,15 @@ public:
     /// `start`, with the game's own types.
     [[nodiscard]] Simulation<G> simulate(std::uint64_t seed, int tick_rate = instep::default_tick_rate,
                                          const SettingsOf<G>& settings = typed_default_settings()) const {
+        [[maybe_unused]] const detail::FloatModeOf<G> mode;
         return {content_, seed, tick_rate, settings};
     }
 
     [[nodiscard]] const GameInfo& info() const override { return info_; }
+
+    [[nodiscard]] DescribedValue described_content() const override {
+        return {describe<ContentOf<G>, true>(), encode(content_)};
+    }
 
     [[nodiscard]] int default_tick_rate() const override {
         if constexpr (detail::HasTickRate<G>)
@@ -74,10 +81,12 @@ public:
 
     [[nodiscard]] std::unique_ptr<AnySimulation> start(std::uint64_t seed, int tick_rate,
                                                        ByteView settings) const override {
+        [[maybe_unused]] const detail::FloatModeOf<G> mode;
         return std::make_unique<Simulation<G>>(content_, seed, tick_rate, decode<SettingsOf<G>>(settings));
     }
 
     [[nodiscard]] std::unique_ptr<AnySimulation> load(ByteView snapshot) const override {
+        [[maybe_unused]] const detail::FloatModeOf<G> mode;
         return std::make_unique<Simulation<G>>(content_, snapshot);
     }
 
@@ -86,10 +95,12 @@ public:
     [[nodiscard]] ByteView neutral_input() const override { return neutral_; }
 
     void guess_input(ByteView previous, Bytes& next) const override {
+        [[maybe_unused]] const detail::FloatModeOf<G> mode;
         encode(Input{decode<Input>(previous).guess()}, next);
     }
 
     [[nodiscard]] bool merge_inputs(Bytes& older, ByteView newer) const override {
+        [[maybe_unused]] const detail::FloatModeOf<G> mode;
         auto merged = decode<Input>(older);
         if (!merged.merge(decode<Input>(newer))) return false;
         const Input unmerged = decode<Input>(older);
@@ -110,6 +121,7 @@ private:
     }
 
     static ContentOf<G> default_content() {
+        [[maybe_unused]] const detail::FloatModeOf<G> mode;
         if constexpr (detail::HasContent<G>)
             return G::load_content();
         else
@@ -117,6 +129,7 @@ private:
     }
 
     static SettingsOf<G> typed_default_settings() {
+        [[maybe_unused]] const detail::FloatModeOf<G> mode;
         if constexpr (detail::HasSettings<G>)
             return std::make_unique<G>()->settings;
         else

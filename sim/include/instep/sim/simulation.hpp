@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <instep/sim/detail/float_mode.hpp>
 #include <memory>
 #include <optional>
 #include <span>
@@ -93,6 +94,7 @@ public:
     }
 
     void step(ByteView turn) override {
+        [[maybe_unused]] const detail::FloatModeOf<G> mode;
         joined_.clear();
         left_.clear();
         effects_.clear();
@@ -113,6 +115,7 @@ public:
     void assign(const AnySimulation& other) override { state_ = static_cast<const Simulation&>(other).state_; }
 
     void guess_input(Seat seat, Bytes& input) const override {
+        [[maybe_unused]] const detail::FloatModeOf<G> mode;
         const auto* player = detail::find_player(state_.players, seat);
         encode(player != nullptr ? Input{player->input.guess()} : Input{}, input);
     }
@@ -131,12 +134,14 @@ public:
 
     [[nodiscard]] std::optional<Bytes> result() const override {
         if constexpr (detail::HasResult<G>) {
+            [[maybe_unused]] const detail::FloatModeOf<G> mode;
             if (const auto value = game().result()) return encode(*value);
         }
         return std::nullopt;
     }
 
     [[nodiscard]] bool at_break() const override {
+        [[maybe_unused]] const detail::FloatModeOf<G> mode;
         if constexpr (detail::HasAtBreak<G>)
             return game().at_break();
         else

@@ -28,11 +28,15 @@ public:
 
     [[nodiscard]] constexpr std::int64_t raw() const { return raw_; }
 
-    /// The nearest Fixed; saturates.
+    /// The nearest Fixed. One that does not fit saturates, and `check` reports it.
     [[nodiscard]] constexpr Fixed narrow() const {
         constexpr std::int64_t far_out_of_range = std::int64_t{1} << 62;
         const std::int64_t bounded = std::clamp(raw_, -far_out_of_range, far_out_of_range);
-        return Fixed::saturate(Fixed::round_shift(bounded, Fixed::fraction_bits));
+        const std::int64_t exact = Fixed::round_shift(bounded, Fixed::fraction_bits);
+        const Fixed nearest = Fixed::saturate(exact);
+        if (nearest.raw() != exact) [[unlikely]]
+            return Fixed::from_raw(detail::fixed_overflows(detail::FixedOperation::narrow, exact, 0));
+        return nearest;
     }
 
     friend constexpr auto operator<=>(Wide, Wide) = default;

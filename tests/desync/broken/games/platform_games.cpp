@@ -9,7 +9,7 @@ namespace {
 
 template <template <bool> class G>
 std::shared_ptr<const Rules> rules_of(bool mended) {
-    return mended ? make_rules<G<true>>() : make_rules<G<false>>();
+    return mended ? make_rules<NextVersion<G<true>>>() : make_rules<G<false>>();
 }
 
 }  // namespace

@@ -20,4 +20,10 @@ struct Tiny {
     }
 };
 
+/// A fix that changes what `step` does is a new version, which no longer has to follow the history in a report.
+template <class G>
+struct NextVersion : G {
+    static constexpr int version = G::version + 1;
+};
+
 }  // namespace instep::test

@@ -32,16 +32,20 @@ struct BotMatch {
 struct CheckOptions {
     /// Shell commands that run this game's tool as built for other platforms, such as "wine my-desync.exe".
     std::vector<std::string> against;
-    /// Lets a second pass between two runs, which is what shows a game that reads a coarse clock.
+    /// Lets a second pass between two runs, which is what shows a game that reads a coarse clock, and keeps two threads
+    /// playing for a quarter of a second.
     bool wait_for_clock = true;
     /// Told the share of the work that is done, from 0 to 1. May be empty.
     std::function<void(double)> on_progress;
+    /// A shell command that runs this game's tool as built for this platform. Outside that tool, the trials that need a
+    /// fresh process are played only if this is given.
+    std::string own_tool;
 };
 
 /// Hunts for nondeterminism. It plays the match several times side by side, each time changing one thing that must not
 /// matter, and compares every tick; then it compares with each other build. Recorded hashes play no part.
 [[nodiscard]] Verdict check(const GameUnderTest& game, const BotMatch& match, const CheckOptions& options = {});
-/// With the inputs of a replay or a report of any version of the game.
+/// With the inputs of a replay or a report of any version of the game. A report that could not have failed is an error.
 [[nodiscard]] Verdict check(const GameUnderTest& game, const std::filesystem::path& replay,
                             const CheckOptions& options = {});
 

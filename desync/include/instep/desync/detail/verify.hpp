@@ -10,8 +10,9 @@ namespace instep {
 
 /// Re-simulates a replay and compares every tick's hash, in constant memory unless `options.against` names builds.
 ///
-/// A report's history is the server's own and proves nothing, so a report is verified by `check` on its inputs. That
-/// needs no recorded hash, so the report stays a test after a fix has changed the rules or the fields.
+/// A report's history is the server's own and proves nothing, so a report is verified by `check` on its inputs, as a
+/// shrunk replay is. That needs no recorded hash, so the file stays a test after a fix has changed the rules or the
+/// fields.
 [[nodiscard]] Verdict verify(const GameUnderTest& game, const std::filesystem::path& replay,
                              const CheckOptions& options = {});
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <instep/sim/detail/names.hpp>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -38,6 +40,38 @@ private:
     std::vector<OpenType> open_;
 };
 
+/// Numbers the names from `first`, and leaves out the empty ones.
+[[nodiscard]] std::vector<SchemaLabel> make_labels(std::int64_t first, std::vector<std::string> names);
+
+/// Each value must be asked for its name. Those asked are the first 512 of the enum's `count`, or else of its type,
+/// starting from -128 if that is signed.
+template <class Enum>
+std::vector<SchemaLabel> enum_labels() {
+    constexpr std::int64_t first = std::is_signed_v<RawOf<Enum>> && !BoundedEnum<Enum> ? -128 : 0;
+    constexpr std::int64_t count = [] {
+        constexpr std::int64_t most = sizeof(Enum) == 1 ? 256 : 512;
+        if constexpr (BoundedEnum<Enum>)
+            return std::clamp<std::int64_t>(static_cast<std::int64_t>(Enum::count), 0, most);
+        else
+            return most;
+    }();
+    return []<std::int64_t... Index>(std::integer_sequence<std::int64_t, Index...>) {
+        return make_labels(first, value_names<static_cast<Enum>(first + Index)...>());
+    }(std::make_integer_sequence<std::int64_t, count>{});
+}
+
+/// Only structs and enums get one: platforms have different names for the same number or container.
+template <class... Alternatives>
+std::vector<SchemaLabel> variant_labels(std::type_identity<std::variant<Alternatives...>> /*type*/) {
+    std::vector<std::string> names = type_names<Alternatives...>();
+    auto name = names.begin();
+    for (const bool is_named : {(shape_of<Alternatives> == Shape::structure || std::is_enum_v<Alternatives>)...}) {
+        if (!is_named) name->clear();
+        ++name;
+    }
+    return make_labels(0, std::move(names));
+}
+
 template <class T>
 SchemaType outline() {
     constexpr Shape shape = shape_of<T>;
@@ -49,6 +83,7 @@ SchemaType outline() {
         if constexpr (std::same_as<T, Fixed>) type.kind = TypeKind::fixed;
         if constexpr (std::is_floating_point_v<T>) type.kind = TypeKind::floating;
         if constexpr (BoundedEnum<T>) type.limit = static_cast<std::uint64_t>(T::count);
+        if constexpr (std::is_enum_v<T>) type.labels = enum_labels<T>();
     } else if constexpr (shape == Shape::boolean || shape == Shape::flags) {
         type.kind = shape == Shape::boolean ? TypeKind::boolean : TypeKind::flags;
         type.size = sizeof(T);
@@ -61,7 +96,10 @@ SchemaType outline() {
     if constexpr (shape == Shape::set) type.kind = TypeKind::set;
     if constexpr (shape == Shape::map) type.kind = TypeKind::map;
     if constexpr (shape == Shape::optional) type.kind = TypeKind::optional;
-    if constexpr (shape == Shape::variant) type.kind = TypeKind::variant;
+    if constexpr (shape == Shape::variant) {
+        type.kind = TypeKind::variant;
+        type.labels = variant_labels(std::type_identity<T>{});
+    }
     return type;
 }
 
@@ -93,7 +131,9 @@ public:
             add<typename T::value_type>();
         } else if constexpr (shape == Shape::variant || shape == Shape::tuple) {
             add_arguments(std::type_identity<T>{}, shape == Shape::tuple);
-        } else if constexpr (shape == Shape::structure) {
+        } else if constexpr (shape == Shape::structure && std::is_default_constructible_v<T>) {
+            // Content and effects are never loaded, so they may lack a default constructor. Their fields then have no
+            // names.
             this->walk_members(*std::make_unique<T>());
         }
         builder_.close();

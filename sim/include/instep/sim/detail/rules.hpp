@@ -45,11 +45,18 @@ struct GameInfo {
     /// Empty structures where the game has no settings or no result.
     Schema settings;
     Schema result;
+    /// How the game was compiled, such as "linux-x86_64, gcc 12, optimised, NDEBUG". It is not saved with the rest.
+    std::string build;
 
     template <class Archive>
     void serialize(Archive& archive) {
         archive(CEREAL_NVP(identity), CEREAL_NVP(state), CEREAL_NVP(input), CEREAL_NVP(settings), CEREAL_NVP(result));
     }
+};
+
+struct DescribedValue {
+    Schema schema;
+    Bytes bytes;
 };
 
 class AnySimulation {
@@ -91,6 +98,8 @@ public:
     virtual ~Rules() = default;
 
     [[nodiscard]] virtual const GameInfo& info() const = 0;
+    /// The read-only content, encoded anew, for naming the field in which two programs' contents differ.
+    [[nodiscard]] virtual DescribedValue described_content() const = 0;
     [[nodiscard]] virtual int default_tick_rate() const = 0;
     /// From 1 to `max_seats`.
     [[nodiscard]] virtual std::size_t max_players() const = 0;

@@ -39,14 +39,31 @@ struct SchemaMember {
     }
 };
 
+/// The name of an enumerator, or of the type of a variant's alternative.
+struct SchemaLabel {
+    std::int64_t value = 0;
+    std::string name;
+
+    bool operator==(const SchemaLabel&) const = default;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+        archive(CEREAL_NVP(value), CEREAL_NVP(name));
+    }
+};
+
 struct SchemaType {
     TypeKind kind = TypeKind::structure;
     std::uint32_t size = 0;
     /// For an enum with an enumerator named `count`, that value: all others are below it. Otherwise 0.
     std::uint64_t limit = 0;
     std::vector<SchemaMember> members;
+    /// They change no byte of a value, so they are left out of `==`, `serialize` and the fingerprint.
+    std::vector<SchemaLabel> labels;
 
-    bool operator==(const SchemaType&) const = default;
+    bool operator==(const SchemaType& other) const {
+        return kind == other.kind && size == other.size && limit == other.limit && members == other.members;
+    }
 
     template <class Archive>
     void serialize(Archive& archive) {

@@ -1,0 +1,88 @@
+#include <instep/desync/detail/unsaved.hpp>
+
+#include <algorithm>
+#include <functional>
+
+#include "protocol/text.hpp"
+
+namespace instep::detail {
+namespace {
+
+constexpr std::size_t bytes_shown = 8;
+
+bool contains(ByteView outer, ByteView inner) {
+    return std::less_equal<>{}(outer.data(), inner.data()) &&
+           std::less_equal<>{}(inner.data() + inner.size(), outer.data() + outer.size());
+}
+
+}  // namespace
+
+UnsavedNotes::OpenStruct UnsavedNotes::open(ByteView played, const void* loaded) {
+    return std::exchange(current_, {played, static_cast<const std::byte*>(loaded), saved_.size()});
+}
+
+void UnsavedNotes::close(const OpenStruct& outer) {
+    saved_.resize(current_.first_saved);
+    current_ = outer;
+}
+
+const void* UnsavedNotes::add_saved(const char* name, ByteView member) {
+    if (!contains(current_.played, member)) {
+        current_.saves_indirectly = true;
+        return nullptr;
+    }
+    saved_.push_back({name, member});
+    current_.saved_bytes += member.size();
+    return current_.loaded + (member.data() - current_.played.data());
+}
+
+bool UnsavedNotes::is_saved(ByteView member) const {
+    return std::ranges::any_of(std::span{saved_}.subspan(current_.first_saved),
+                               [&](const SavedMember& saved) { return contains(saved.memory, member); });
+}
+
+void UnsavedNotes::report(ByteView memory, std::string played, std::string loaded) {
+    std::string path;
+    for (const PathStep& step : path_) {
+        if (!step.name.empty()) {
+            path.append(path.empty() ? "" : ".").append(step.name);
+        } else {
+            path += (step.is_alternative ? '<' : '[') + std::to_string(step.index) + (step.is_alternative ? '>' : ']');
+        }
+    }
+    found_.push_back({{std::move(path), std::move(played), std::move(loaded)}, memory});
+}
+
+void UnsavedNotes::compare_sizes(ByteView memory, std::size_t played, std::size_t loaded) {
+    if (played != loaded) within({"size()"}, [&] { report(memory, std::to_string(played), std::to_string(loaded)); });
+}
+
+void UnsavedNotes::compare_bytes(ByteView played, ByteView loaded, ByteView mask) {
+    const auto compare_gap = [&](std::size_t place, std::size_t end, const char* member_before) {
+        while (place < end && ((played[place] ^ loaded[place]) & mask[place]) == std::byte{0}) ++place;
+        if (place >= end) return;
+        const ByteView shown = played.subspan(place, std::min(end - place, bytes_shown));
+        const auto add = [&] {
+            report(shown, "bytes " + to_hex(shown), "bytes " + to_hex(loaded.subspan(place, shown.size())));
+        };
+        if (member_before != nullptr) return within({std::string{"(a member after "} + member_before + ')'}, add);
+        played.data() == current_.played.data() && played.size() == current_.played.size()
+            ? within({"(a member at the start)"}, add)
+            : add();
+    };
+
+    const std::span members = std::span{saved_}.subspan(current_.first_saved);
+    std::ranges::sort(members, std::less<>{}, [](const SavedMember& saved) { return saved.memory.data(); });
+    std::size_t start = 0;
+    const char* member_before = nullptr;
+    for (const SavedMember& saved : members) {
+        if (!contains(played, saved.memory)) continue;
+        const auto offset = static_cast<std::size_t>(saved.memory.data() - played.data());
+        compare_gap(start, offset, member_before);
+        start = std::max(start, offset + saved.memory.size());
+        member_before = saved.name;
+    }
+    compare_gap(start, played.size(), member_before);
+}
+
+}  // namespace instep::detail

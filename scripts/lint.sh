@@ -18,12 +18,13 @@ matching() {
 }
 
 # tidy SOURCES PRESET [COMPILER OPTION...]
+# From version 22 on, clang-tidy skips system headers, which makes it five times as fast.
 # A source that the build does not compile, such as an example's, takes the flags of the most similar one that it does.
 tidy() {
     local options=(-Wno-error -Wno-unknown-warning-option -fno-caret-diagnostics "${@:3}")
     [[ -n $1 ]] || return 0
     cmake --preset "$2" -B "build/lint/$2" -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON --log-level=WARNING >/dev/null &&
-        xargs -n 1 -P "${JOBS:-$(nproc)}" clang-tidy-19 -p "build/lint/$2" --quiet "${options[@]/#/--extra-arg=}" <<<"$1"
+        xargs -n 1 -P "${JOBS:-$(nproc)}" clang-tidy-22 -p "build/lint/$2" --quiet "${options[@]/#/--extra-arg=}" <<<"$1"
 }
 
 every_library=()

@@ -56,7 +56,7 @@ private:
     std::uint64_t messages_ = 0;
 };
 
-enum class Reading { as_data_arrives, once_a_tick, once_a_tick_with_stamps };
+enum class Reading : std::uint8_t { as_data_arrives, once_a_tick, once_a_tick_with_stamps };
 
 /// Matches staggered as Instep's are. With stamps, it makes the same reads and writes as Instep too.
 double asio_relay(Reading reading);

@@ -3,6 +3,7 @@
 #include <optional>
 #include <set>
 #include <utility>
+#include "protocol/framing.hpp"
 
 #include <instep/client/session.hpp>
 #include <instep/server/lobby.hpp>

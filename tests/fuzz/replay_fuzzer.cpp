@@ -100,8 +100,7 @@ void consume(ByteView input) {
     try {
         const bool is_file = !input.empty() && input[0] == std::byte{replay_signature[0]};
         read(stored(is_file ? input : ByteView{seal(input)}));
-    } catch (const Error&) {
-        // Refusing is right.
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): refusing is right
     }
 }
 

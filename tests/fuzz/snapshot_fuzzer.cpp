@@ -47,8 +47,7 @@ void consume(ByteView input) {
     for (const auto reader : {&read_by_schema, &load_and_play}) {
         try {
             reader(input);
-        } catch (const Error&) {
-            // Refusing is right.
+        } catch (const Error&) {  // NOLINT(bugprone-empty-catch): refusing is right
         }
     }
 }

@@ -33,7 +33,7 @@ constexpr std::string_view extension = ".seat";
 /// A file dates from when its seat was taken, so this must outlast any match.
 constexpr std::chrono::days kept_for{7};
 
-enum class Opening { existing, created };
+enum class Opening : std::uint8_t { existing, created };
 
 /// Null if the file cannot be opened or someone holds it. A child process does not inherit it.
 std::FILE* open_exclusively(const fs::path& path, Opening opening) {

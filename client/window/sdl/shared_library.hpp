@@ -32,4 +32,5 @@ private:
 }  // namespace instep
 
 /// Declares a member that is called like the function of the same name, in a class that has a `library`.
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define INSTEP_IMPORT(name) decltype(&::name) name = library.find<decltype(::name)>(#name)

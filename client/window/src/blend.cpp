@@ -63,14 +63,14 @@ public:
 
 private:
     static Block load(const std::uint32_t* pixels) {
-        return simde_mm_loadu_si128(static_cast<const Block*>(static_cast<const void*>(pixels)));
+        return simde_mm_loadu_si128(reinterpret_cast<const Block*>(pixels));
     }
 
     void block(std::uint32_t* target, const std::uint32_t* colors, const std::uint32_t* alphas) const {
         const Block covered = simde_mm_srli_epi16(simde_mm_mullo_epi16(load(alphas), cover_), 8);
         const Block kept = simde_mm_sub_epi16(repeat_pairs(weight(0xFF) * both_pairs), covered);
         const Block sum = simde_mm_adds_epu8(weighed(load(target), kept, kept), weighed(load(colors), low_, high_));
-        simde_mm_storeu_si128(static_cast<Block*>(static_cast<void*>(target)), sum);
+        simde_mm_storeu_si128(reinterpret_cast<Block*>(target), sum);
     }
 
     Block cover_;

@@ -1,13 +1,14 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 #include <instep/sim/detail/bytes.hpp>
 
 namespace instep {
 
 /// zlib's levels.
-enum class Compression { fastest = 1, balanced = 6, smallest = 9 };
+enum class Compression : std::uint8_t { fastest = 1, balanced = 6, smallest = 9 };
 
 // Not plain `compress`: a downloaded zlib is built with Z_PREFIX, which makes that name a macro.
 

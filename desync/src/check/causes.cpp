@@ -73,7 +73,6 @@ bool is_periodic(const Hashes& hashes) {
     return false;
 }
 
-// NOLINTBEGIN(cert-msc30-c,cert-msc50-cpp,cert-msc32-c,cert-msc51-cpp,concurrency-mt-unsafe)
 bool calls_rand(const BadTick& tick) {
     std::srand(1);
     const int undisturbed = std::rand();
@@ -81,7 +80,6 @@ bool calls_rand(const BadTick& tick) {
     static_cast<void>(play(tick));
     return std::rand() != undisturbed;
 }
-// NOLINTEND(cert-msc30-c,cert-msc50-cpp,cert-msc32-c,cert-msc51-cpp,concurrency-mt-unsafe)
 
 bool depends_on_capacity(const BadTick& tick) {
     if (tick.turns == 0 || !tick.game.walk_fields) return false;

@@ -104,10 +104,10 @@ ByteView locate_after(const GameUnderTest& game, const Focus& focus, const AnySi
         } catch (...) {
             std::_Exit(EXIT_FAILURE);
         }
-        std::_Exit(write(ends[1], &memory, sizeof memory) > 0 ? EXIT_SUCCESS : EXIT_FAILURE);
+        std::_Exit(write(ends[1], &memory, sizeof(ByteView)) > 0 ? EXIT_SUCCESS : EXIT_FAILURE);
     }
     close(ends[1]);
-    if (read(ends[0], &memory, sizeof memory) != sizeof memory) memory = {};
+    if (read(ends[0], &memory, sizeof(ByteView)) != sizeof(ByteView)) memory = {};
     close(ends[0]);
     if (child > 0) waitpid(child, nullptr, 0);
     return memory;

@@ -19,7 +19,7 @@ constexpr std::size_t max_reason_bytes = 1024;
 
 const MatchOptions& checked(const Rules& rules, const MatchOptions& options) {
     check_match_options(rules, options);
-    return options;
+    return options;  // NOLINT(bugprone-return-const-ref-from-parameter): they outlive the sequencer
 }
 
 std::string describe_current_exception() {

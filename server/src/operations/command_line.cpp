@@ -118,6 +118,7 @@ void apply_environment(CLI::App& app, const std::string& flag, const std::string
 Bytes encode_settings(const Rules& rules, const std::vector<GameSetting>& given) {
     const auto first = [&](std::size_t count) {
         std::vector<Setting> changes;
+        changes.reserve(count);
         for (std::size_t index = 0; index < count; ++index) changes.push_back(given[index].setting);
         return make_settings(rules, changes);
     };

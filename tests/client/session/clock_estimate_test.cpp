@@ -58,6 +58,7 @@ TEST_CASE("one second after connecting the clock is within 0.5 ms") {
     const LinkProfile link = GENERATE(from_range(links::all));
     CAPTURE(link.name);
     std::vector<double> errors;
+    errors.reserve(300);
     for (std::uint64_t seed = 0; seed < 300; ++seed) errors.push_back(Trial{link, seed}.run_for(1s).back());
     CHECK(quantile(errors, 0.99) <= 0.5);
 }

@@ -29,6 +29,7 @@ Outcome send_inputs(const LinkProfile& link, std::uint64_t lane_count) {
         Duration transit;
     };
     std::vector<LinkDelay> lanes;
+    lanes.reserve(lane_count);
     for (std::uint64_t lane = 0; lane < lane_count; ++lane) lanes.emplace_back(link, Direction::up, rate, lane);
 
     constexpr Tick inputs = 600 * rate;

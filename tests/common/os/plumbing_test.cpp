@@ -31,7 +31,7 @@ std::string captured(const Write& write) {
     std::FILE* const file = std::fopen(path.string().c_str(), "w+");
     REQUIRE(file != nullptr);
     write(file);
-    std::rewind(file);
+    std::fseek(file, 0, SEEK_SET);
     std::string text(4096, '\0');
     text.resize(std::fread(text.data(), 1, text.size(), file));
     std::fclose(file);

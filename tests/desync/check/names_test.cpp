@@ -117,7 +117,7 @@ std::pair<std::string, Doubts> migrated(const From& value) {
 }
 
 enum class Depth : std::int16_t { cellar = -3, roof = 300 };
-enum Plain : char { first_plain, second_plain };  // NOLINT(cert-int09-c)
+enum Plain : char { first_plain, second_plain };
 
 template <class T>
 struct Boxed : NoFields<T> {};

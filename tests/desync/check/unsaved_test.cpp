@@ -50,7 +50,7 @@ struct Army : Empty {
     std::map<std::int32_t, std::optional<Unit>> reserves;
     std::variant<std::monostate, Unit> leader;
 
-    std::int32_t scores[3]{};  // NOLINT(*-avoid-c-arrays)
+    std::int32_t scores[3]{};
     std::string banner;
     std::vector<bool> seen;
     std::unordered_map<int, int> routes;

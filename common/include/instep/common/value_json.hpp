@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 #include <instep/sim/detail/bytes.hpp>
@@ -7,13 +8,13 @@
 
 namespace instep {
 
-enum class JsonStyle {
+enum class JsonStyle : std::uint8_t {
     one_line,
     /// A line for each member, except that a value which holds only numbers and strings stays on one.
     indented
 };
 
-enum class JsonEnums {
+enum class JsonEnums : std::uint8_t {
     numbers,
     /// An enumerator is its name, and a variant also has a `type`, where the schema knows them.
     names

@@ -75,7 +75,7 @@ inline Fixed sin_of(Phase phase) {
 }
 
 [[nodiscard]] inline Fixed cos_turns(Fixed turns) {
-    return sin_turns(turns + 0.25_fx);
+    return sin_turns(wrapping_add(turns, 0.25_fx));
 }
 
 /// The angle of the point (x, y), in [-pi, pi], within 1/65536. It is 0 for the origin and pi on the negative x axis.

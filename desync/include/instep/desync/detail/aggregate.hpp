@@ -77,25 +77,25 @@ INSTEP_EACH_COUNT(INSTEP_BIND, INSTEP_NAME)
 
 struct AnyValue {
     template <class U>
-    operator U() const;  // NOLINT(*-explicit-*)
+    operator U() const;
 };
 
 struct AnyReference {
     template <class U>
-    operator U&() const;  // NOLINT(*-explicit-*)
+    operator U&() const;
 };
 
 struct AnyUnion {
     template <class U>
         requires std::is_union_v<U>
-    operator U() const;  // NOLINT(*-explicit-*)
+    operator U() const;
 };
 
 template <class T, bool OnlyEmpty = false>
 struct AnyBase {
     template <class U>
         requires(std::is_base_of_v<U, T> && !std::is_same_v<U, T> && (!OnlyEmpty || std::is_empty_v<U>))
-    operator U() const;  // NOLINT(*-explicit-*)
+    operator U() const;
 };
 
 /// How many members a structured binding of `T` has, from the initialiser at `Index` on. Negative if that is unknown,
@@ -144,7 +144,7 @@ struct MemberAddress {
 
 struct ListAddresses {
     constexpr auto operator()(const auto&... members) const {
-        return std::array{MemberAddress{std::addressof(members)}...};
+        return std::array{MemberAddress{static_cast<const void*>(std::addressof(members))}...};
     }
 };
 

@@ -6,7 +6,8 @@
 #include "support/maths_digest.hpp"
 
 int main() {
-    if (instep::test::maths_digest() == instep::test::golden_maths_digest) return 0;
+    using namespace instep::test;
+    if (maths_digest() == golden_maths_digest && cmath_digest() == golden_cmath_digest) return 0;
     std::fputs("the maths gives other results on " BUILD_NAME "\n", stderr);
     return 1;
 }

@@ -74,4 +74,19 @@ inline std::uint64_t maths_digest() {
     return hash_bytes(encode(results));
 }
 
+inline constexpr std::uint64_t golden_cmath_digest = 0x9df8c20cec463ccc;
+
+/// The same, for the functions that take their names from <cmath>.
+inline std::uint64_t cmath_digest() {
+    std::vector<Fixed> results;
+    Rng rng{3};
+    for (int trial = 0; trial < 20'000; ++trial) {
+        const auto [a, b] = any_vec2(rng);
+        results.insert(results.end(), {tan(a), atan(a), asin(a), acos(a), exp(a), exp2(a), pow(a, b), cbrt(a), log(a),
+                                       log2(a), log10(a), floor(a), ceil(a), trunc(a), round(a), rint(a), fmod(a, b),
+                                       remainder(a, b), b.floor() / a});
+    }
+    return hash_bytes(encode(results));
+}
+
 }  // namespace instep::test

@@ -1,4 +1,5 @@
 #include <instep/sim/fixed.hpp>
+#include <istream>
 
 #include <array>
 #include <cstdlib>
@@ -50,7 +51,20 @@ std::string to_string(Fixed value) {
 }
 
 std::ostream& operator<<(std::ostream& out, Fixed value) {
-    return out << to_string(value);
+    constexpr std::streamsize usual_precision = 6;
+    constexpr auto formats = std::ios::floatfield | std::ios::showpoint | std::ios::showpos | std::ios::internal;
+    const bool has_format = out.precision() != usual_precision || (out.flags() & formats) != 0;
+    return has_format ? out << value.to_double() : out << to_string(value);
+}
+
+std::istream& operator>>(std::istream& in, Fixed& value) {
+    double number = 0;
+    in >> number;
+    const double half_units = std::clamp(number, -1e6, 1e6) * 2 * Fixed::raw_one;
+    const std::int64_t raw = Fixed::round_shift(static_cast<std::int64_t>(half_units), 1);
+    value = Fixed::saturate(raw);
+    if (value.raw() != raw) in.setstate(std::ios::failbit);
+    return in;
 }
 
 }  // namespace instep

@@ -101,10 +101,12 @@ class GameMistakes(unittest.TestCase):
         edits = {"struct Race {": f"struct Tank : instep::Identity {{ {functions} }};\nstruct Race {{"}
         self.expect_remedy({**edits, **with_member("Tank extra")}, "Give it one of its own")
 
-    def test_a_float_is_not_cut_to_an_integer(self):
-        for call in ("step.rng().between(0.25, 0.75)", "step.rng().below(2.5)", "instep::Fixed::ratio(1, 0.5)"):
-            with self.subTest(call):
-                self.expect_remedy({"step.rng().between(1_fx, 3_fx)": f"1_fx; {call}"}, "deleted")
+    def test_a_float_where_fixed_is_wanted_is_shown_a_literal(self):
+        uses = ["step.rng().between(0.25, 0.75)", "step.rng().below(2.5)", "instep::Fixed::ratio(1, 0.5)", "instep::Fixed x = 0.5"]
+        uses += ["1_fx * 0.5", "0.5F + 1_fx", "1_fx < 0.5", "distance[0] /= 0.5", "instep::Vec2{} * 0.5", "instep::abs(0.5)"]
+        output = compiler_errors(edited_race({"step.rng().between(1_fx, 3_fx)": ";\n".join(["1_fx", *uses])}))
+        self.assertEqual([output.count(" error: "), output.count("write 0.5_fx, not 0.5")], [len(uses)] * 2, output)
+        self.assertLessEqual(len(output.splitlines()), 8 * len(uses), output)
 
     def test_a_constant_that_does_not_fit_is_refused(self):
         self.expect_remedy({"    void step(": "static constexpr instep::Fixed far{40000};\nvoid step("}, "does_not_fit")

@@ -4,17 +4,23 @@
 #include <compare>
 #include <concepts>
 #include <cstdint>
+#include <functional>
 #include <iosfwd>
 #include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include <instep/sim/detail/overflow.hpp>
 
 namespace instep {
 
 namespace detail {
+
+/// An integer, or an enum that converts to one.
+template <class T>
+concept WholeNumber = std::convertible_to<T, std::int32_t> && !std::floating_point<T>;
 
 [[noreturn]] void whole_number_does_not_fit_fixed(std::int64_t whole);
 
@@ -34,12 +40,13 @@ public:
 
     constexpr Fixed() = default;
     /// A number outside -32768 to 32767 throws `Error`, which in a constant is a compile error.
-    constexpr explicit Fixed(std::int64_t whole) : raw_{wrap(whole << fraction_bits)} {
-        if (floor() != whole) [[unlikely]]
-            detail::whole_number_does_not_fit_fixed(whole);
+    constexpr explicit Fixed(std::int64_t number) : raw_{wrap(number << fraction_bits)} {
+        if (floor() != number) [[unlikely]]
+            detail::whole_number_does_not_fit_fixed(number);
     }
-    /// A float may differ between machines. Write a literal such as `1.5_fx`, or call `parse_fixed`.
-    explicit Fixed(std::floating_point auto) = delete;
+    /// Every use of a float as a Fixed comes here. The parameter's name and the comment show in the compiler's error.
+    template <std::floating_point FloatNeedsSuffix_fx>
+    Fixed(FloatNeedsSuffix_fx) = delete;  // Floats differ between machines: write 0.5_fx, not 0.5.
 
     [[nodiscard]] static constexpr Fixed from_raw(std::int32_t raw) {
         Fixed value;
@@ -47,7 +54,8 @@ public:
         return value;
     }
 
-    static Fixed from_raw(std::floating_point auto) = delete;
+    template <std::floating_point FloatNeedsSuffix_fx>
+    static Fixed from_raw(FloatNeedsSuffix_fx) = delete;  // Floats differ between machines: write 0.5_fx, not 0.5.
 
     /// The value nearest to `raw` units of 1/65536.
     [[nodiscard]] static constexpr Fixed saturate(std::int64_t raw) {
@@ -61,7 +69,7 @@ public:
 
     template <class A, class B>
         requires(std::floating_point<A> || std::floating_point<B>)
-    static Fixed ratio(A, B) = delete;
+    static Fixed ratio(A, B) = delete;  // Floats differ between machines: write 0.5_fx, not 0.5.
 
     [[nodiscard]] static constexpr Fixed lowest() { return from_raw((std::numeric_limits<std::int32_t>::min)()); }
     [[nodiscard]] static constexpr Fixed highest() { return from_raw((std::numeric_limits<std::int32_t>::max)()); }
@@ -81,8 +89,18 @@ public:
         return (value + (std::int64_t{1} << (bits - 1)) + minus_one_if_negative) >> bits;
     }
 
+    friend constexpr bool operator==(Fixed, Fixed) = default;
     friend constexpr auto operator<=>(Fixed, Fixed) = default;
 
+    /// Exact for any integer, also one that does not fit.
+    friend constexpr std::strong_ordering operator<=>(Fixed a, detail::WholeNumber auto n) {
+        if (std::cmp_not_equal(a.floor(), +n))
+            return std::cmp_less(a.floor(), +n) ? std::strong_ordering::less : std::strong_ordering::greater;
+        return a.raw_ % raw_one == 0 ? std::strong_ordering::equal : std::strong_ordering::greater;
+    }
+    friend constexpr bool operator==(Fixed a, detail::WholeNumber auto n) { return std::is_eq(a <=> n); }
+
+    friend constexpr Fixed operator+(Fixed a) { return a; }
     friend constexpr Fixed operator-(Fixed a) { return checked<Operation::negate>(-a.wide(), 0); }
     friend constexpr Fixed operator+(Fixed a, Fixed b) {
         std::int32_t sum = 0;
@@ -101,11 +119,30 @@ public:
     }
     friend constexpr Fixed operator/(Fixed a, Fixed b) { return quotient<Operation::divide, raw_one>(a.raw_, b.raw_); }
 
-    friend constexpr Fixed operator*(Fixed a, std::int32_t n) {
-        return checked<Operation::times_whole>(a.wide() * n, n);
+    friend constexpr Fixed operator+(Fixed a, detail::WholeNumber auto n) {
+        return checked<Operation::plus_whole>(a.wide() + raw_of(n), whole(n));
     }
-    friend constexpr Fixed operator*(std::int32_t n, Fixed a) { return a * n; }
-    friend constexpr Fixed operator/(Fixed a, std::int32_t n) { return quotient<Operation::by_whole, 1>(a.raw_, n); }
+    friend constexpr Fixed operator-(Fixed a, detail::WholeNumber auto n) {
+        return checked<Operation::minus_whole>(a.wide() - raw_of(n), whole(n));
+    }
+    friend constexpr Fixed operator*(Fixed a, detail::WholeNumber auto n) {
+        return checked<Operation::times_whole>(a.wide() * whole(n), whole(n));
+    }
+    friend constexpr Fixed operator/(Fixed a, detail::WholeNumber auto n) {
+        return quotient<Operation::by_whole, 1>(a.raw_, whole(n));
+    }
+
+    friend constexpr Fixed operator+(detail::WholeNumber auto n, Fixed a) { return a + n; }
+    friend constexpr Fixed operator-(detail::WholeNumber auto n, Fixed a) {
+        return checked<Operation::whole_minus>(raw_of(n) - a.raw_, a.raw_);
+    }
+    friend constexpr Fixed operator*(detail::WholeNumber auto n, Fixed a) { return a * n; }
+    friend constexpr Fixed operator/(detail::WholeNumber auto n, Fixed a) {
+        // Larger ones would overflow 64 bits. Their quotients saturate, or are within a unit of doing so.
+        constexpr std::int32_t limit = (1 << 30) - 1;
+        return quotient<Operation::whole_by, std::int64_t{raw_one} * raw_one>(std::clamp(whole(n), -limit, limit),
+                                                                              a.raw_);
+    }
 
     /// For code that wraps on purpose: the same results as `+`, `-` and `*`, which `check` does not report.
     friend constexpr Fixed wrapping_add(Fixed a, Fixed b) { return from_raw(wrap(a.wide() + b.raw_)); }
@@ -116,12 +153,19 @@ public:
 
     constexpr Fixed& operator+=(Fixed other) { return *this = *this + other; }
     constexpr Fixed& operator-=(Fixed other) { return *this = *this - other; }
-    constexpr Fixed& operator*=(auto factor) { return *this = *this * factor; }
-    constexpr Fixed& operator/=(auto divisor) { return *this = *this / divisor; }
+    constexpr Fixed& operator*=(Fixed factor) { return *this = *this * factor; }
+    constexpr Fixed& operator/=(Fixed divisor) { return *this = *this / divisor; }
+    constexpr Fixed& operator+=(detail::WholeNumber auto n) { return *this = *this + n; }
+    constexpr Fixed& operator-=(detail::WholeNumber auto n) { return *this = *this - n; }
+    constexpr Fixed& operator*=(detail::WholeNumber auto n) { return *this = *this * n; }
+    constexpr Fixed& operator/=(detail::WholeNumber auto n) { return *this = *this / n; }
 
 private:
     [[nodiscard]] constexpr std::int64_t wide() const { return raw_; }
     [[nodiscard]] static constexpr std::int32_t wrap(std::int64_t raw) { return static_cast<std::int32_t>(raw); }
+
+    [[nodiscard]] static constexpr std::int32_t whole(auto n) { return static_cast<std::int32_t>(n); }
+    [[nodiscard]] static constexpr std::int64_t raw_of(auto n) { return std::int64_t{whole(n)} * raw_one; }
 
     template <Operation Of>
     [[nodiscard]] static constexpr Fixed checked(std::int64_t exact, std::int32_t right) {
@@ -145,11 +189,6 @@ private:
     std::int32_t raw_ = 0;
 };
 
-/// Without these, `x * 0.5` would convert 0.5 to the integer 0.
-Fixed operator*(Fixed, std::floating_point auto) = delete;
-Fixed operator*(std::floating_point auto, Fixed) = delete;
-Fixed operator/(Fixed, std::floating_point auto) = delete;
-
 /// Saturates, so the result is never negative.
 [[nodiscard]] constexpr Fixed abs(Fixed x) {
     return x.raw() < 0 ? Fixed::saturate(-std::int64_t{x.raw()}) : x;
@@ -161,6 +200,55 @@ Fixed operator/(Fixed, std::floating_point auto) = delete;
     return Fixed::saturate(from.raw() + Fixed::round_shift(span * t.raw(), Fixed::fraction_bits));
 }
 
+// These do what their namesakes in <cmath> do. A whole number that does not fit is an overflow.
+
+[[nodiscard]] constexpr Fixed floor(Fixed x) {
+    return Fixed::from_raw(x.raw() & -Fixed::raw_one);
+}
+
+[[nodiscard]] constexpr Fixed ceil(Fixed x) {
+    return Fixed{} + x.ceil();
+}
+
+[[nodiscard]] constexpr Fixed trunc(Fixed x) {
+    return Fixed::from_raw(x.raw() / Fixed::raw_one * Fixed::raw_one);
+}
+
+/// Ties go away from zero.
+[[nodiscard]] constexpr Fixed round(Fixed x) {
+    return Fixed{} + x.round();
+}
+
+/// Ties go to the even number.
+[[nodiscard]] constexpr Fixed rint(Fixed x) {
+    const std::int64_t just_under_half = Fixed::raw_one / 2 - 1;
+    return Fixed{} + ((x.raw() + just_under_half + (x.floor() & 1)) >> Fixed::fraction_bits);
+}
+
+/// Has the sign of `x`. It is 0 if `divisor` is.
+[[nodiscard]] constexpr Fixed fmod(Fixed x, Fixed divisor) {
+    return Fixed::from_raw(divisor.raw() == 0 || divisor.raw() == -1 ? 0 : x.raw() % divisor.raw());
+}
+
+/// What is left after the nearest multiple of `divisor`, or the even one of two. It is 0 if `divisor` is.
+[[nodiscard]] constexpr Fixed remainder(Fixed x, Fixed divisor) {
+    if (divisor.raw() == 0 || divisor.raw() == -1) return {};
+    const std::int64_t size = divisor.raw() < 0 ? -std::int64_t{divisor.raw()} : divisor.raw();
+    const std::int64_t rest = x.raw() % divisor.raw();
+    const bool is_next_nearer = 2 * (rest < 0 ? -rest : rest) + (x.raw() / divisor.raw() & 1) > size;
+    return Fixed::from_raw(static_cast<std::int32_t>(rest - (rest < 0 ? -size : size) * is_next_nearer));
+}
+
+/// Returns the fraction, with the sign of `x`.
+constexpr Fixed modf(Fixed x, Fixed* whole_part) {
+    *whole_part = trunc(x);
+    return x - *whole_part;
+}
+
+[[nodiscard]] constexpr Fixed copysign(Fixed size, Fixed sign) {
+    return (size < 0) == (sign < 0) ? size : Fixed::saturate(-std::int64_t{size.raw()});
+}
+
 /// Enough to tell any two values apart.
 inline constexpr int max_fixed_decimals = 5;
 
@@ -168,7 +256,10 @@ inline constexpr int max_fixed_decimals = 5;
 [[nodiscard]] std::string to_string(Fixed value);
 /// Rounded to that many decimals, from 0 to `max_fixed_decimals`.
 [[nodiscard]] std::string to_string(Fixed value, int decimals);
+/// As `to_string` gives it. Once the stream has a precision or a format such as `std::fixed`, as a `double` would be.
 std::ostream& operator<<(std::ostream& out, Fixed value);
+/// Reads what a `double` would, and takes the nearest Fixed. One that does not fit saturates, and fails the stream.
+std::istream& operator>>(std::istream& in, Fixed& value);
 
 /// The Fixed nearest to a plain decimal such as "-12.5", in any locale. Empty if the text is anything else, or is out
 /// of range.
@@ -209,6 +300,13 @@ consteval Fixed operator""_fx(const char* digits) {
 }  // namespace literals
 
 }  // namespace instep
+
+template <>
+struct std::hash<instep::Fixed> {
+    constexpr std::size_t operator()(instep::Fixed value) const noexcept {
+        return static_cast<std::uint32_t>(value.raw());
+    }
+};
 
 /// As for a float, `min` is the smallest positive value and `lowest` the most negative. There is no infinity and no
 /// NaN, so asking for one does not compile.

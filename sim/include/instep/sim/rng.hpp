@@ -86,13 +86,14 @@ public:
     }
 
     /// Without these, a float would be cut to an integer. Write `between(0.25_fx, 0.75_fx)`.
-    void below(std::floating_point auto) = delete;
+    template <std::floating_point FloatNeedsSuffix_fx>
+    void below(FloatNeedsSuffix_fx) = delete;  // Floats differ between machines: write 0.5_fx, not 0.5.
     template <class A, class B>
         requires(std::floating_point<A> || std::floating_point<B>)
-    void between(A, B) = delete;
+    void between(A, B) = delete;  // Floats differ between machines: write 0.5_fx, not 0.5.
     template <class A, class B>
         requires(std::floating_point<A> || std::floating_point<B>)
-    void chance(A, B) = delete;
+    void chance(A, B) = delete;  // Floats differ between machines: write 0.5_fx, not 0.5.
 
     /// Fisher-Yates, from the back, for a random-access range of fewer than 2^32 items.
     template <class Range>

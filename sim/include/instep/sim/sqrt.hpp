@@ -67,4 +67,8 @@ private:
 /// Likewise, and saturates.
 [[nodiscard]] Fixed sqrt(Wide x);
 
+[[nodiscard]] inline Fixed hypot(Fixed x, Fixed y) {
+    return sqrt(square(x) + square(y));
+}
+
 }  // namespace instep

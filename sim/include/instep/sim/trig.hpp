@@ -81,4 +81,28 @@ inline Fixed sin_of(Phase phase) {
 /// The angle of the point (x, y), in [-pi, pi], within 1/65536. It is 0 for the origin and pi on the negative x axis.
 [[nodiscard]] Fixed atan2(Fixed y, Fixed x);
 
+// Each of these is within 1/65536, or one part in 2^24 if that is more.
+
+/// Saturates next to a pole.
+[[nodiscard]] Fixed tan(Fixed angle);
+[[nodiscard]] Fixed atan(Fixed x);
+/// Beyond -1 and 1, these take the nearer of the two.
+[[nodiscard]] Fixed asin(Fixed x);
+[[nodiscard]] Fixed acos(Fixed x);
+
+/// A result that does not fit saturates, and `check` reports it. One that a Fixed holds exactly comes out exactly.
+[[nodiscard]] Fixed exp(Fixed x);
+[[nodiscard]] Fixed exp2(Fixed x);
+/// `pow(0, 0)` is 1. A negative base gives 0 unless the exponent is whole.
+[[nodiscard]] Fixed pow(Fixed base, Fixed exponent);
+[[nodiscard]] Fixed pow(Fixed base, detail::WholeNumber auto exponent) {
+    return pow(base, Fixed{exponent});
+}
+[[nodiscard]] Fixed cbrt(Fixed x);
+
+/// `Fixed::lowest()` unless `x` is positive.
+[[nodiscard]] Fixed log(Fixed x);
+[[nodiscard]] Fixed log2(Fixed x);
+[[nodiscard]] Fixed log10(Fixed x);
+
 }  // namespace instep

@@ -19,10 +19,12 @@ struct Vec2 {
     friend constexpr Vec2 operator-(Vec2 a, Vec2 b) { return {a.x - b.x, a.y - b.y}; }
 
     /// A factor or divisor is a Fixed or an integer.
-    friend constexpr Vec2 operator*(Vec2 a, auto factor) { return {a.x * factor, a.y * factor}; }
+    friend constexpr Vec2 operator*(Vec2 a, Fixed factor) { return {a.x * factor, a.y * factor}; }
+    friend constexpr Vec2 operator*(Vec2 a, detail::WholeNumber auto factor) { return {a.x * factor, a.y * factor}; }
     friend constexpr Vec2 operator*(Fixed factor, Vec2 a) { return a * factor; }
-    friend constexpr Vec2 operator*(std::integral auto factor, Vec2 a) { return a * factor; }
-    friend constexpr Vec2 operator/(Vec2 a, auto divisor) { return {a.x / divisor, a.y / divisor}; }
+    friend constexpr Vec2 operator*(detail::WholeNumber auto factor, Vec2 a) { return a * factor; }
+    friend constexpr Vec2 operator/(Vec2 a, Fixed divisor) { return {a.x / divisor, a.y / divisor}; }
+    friend constexpr Vec2 operator/(Vec2 a, detail::WholeNumber auto divisor) { return {a.x / divisor, a.y / divisor}; }
 
     constexpr Vec2& operator+=(Vec2 other) { return *this = *this + other; }
     constexpr Vec2& operator-=(Vec2 other) { return *this = *this - other; }

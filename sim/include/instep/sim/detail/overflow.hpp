@@ -21,16 +21,21 @@ enum class FixedOperation : std::uint8_t {
     subtract,
     negate,
     multiply,
+    plus_whole,
+    minus_whole,
+    whole_minus,
     times_whole,
     divide,
     by_whole,
+    whole_by,
     ratio,
-    narrow
+    narrow,
+    power
 };
 
 /// Returns the operation's raw result. It is not `constexpr`, so an overflow in a constant is a compile error.
 ///
-/// `known` is whatever the caller has in a register anyway: the wrapped result of a sum or a difference, the dividend
+/// `known` is whatever the caller has in a register anyway: the wrapped sum or difference of two `Fixed`, the dividend
 /// of a quotient, and otherwise the result before it wraps. The left operand is worked out from it.
 INSTEP_OVERFLOW_HANDLER std::int32_t fixed_overflows(FixedOperation operation, std::int64_t known,
                                                      std::int32_t right) noexcept;

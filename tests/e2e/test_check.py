@@ -28,6 +28,9 @@ class Check(TanksTest):
     def test_a_buffer_that_threads_share_is_caught(self):
         self.expect_caught("shared-buffer", "beside", "damage", "threads share")
 
+    def test_an_overflow_in_a_static_is_caught_in_the_fresh_process(self):
+        self.assertEqual(self.expect_caught("static-overflow", "overflow", "", "divide first")["tick"], 30)
+
     def test_a_dangling_reference_is_blamed_on_capacity(self):
         self.expect_caught("dangling", "rolled-back", "shells[0].splits", "capacity")
 

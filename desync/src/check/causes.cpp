@@ -20,6 +20,7 @@ constexpr std::size_t least_repeats = 12;
 constexpr std::size_t most_repeats = 300;
 constexpr std::chrono::milliseconds repeating_time{500};
 
+constexpr const char* racing_threads = "the fault does not repeat, and step runs on other threads too, so threads race";
 constexpr const char* no_repeat =
     "the fault does not repeat, as when threads race, or step reads a clock or a static that changes once";
 
@@ -100,25 +101,23 @@ bool runs_other_threads(const BadTick& tick) {
     return process_cpu_time() - thread_cpu_time() - others_before > repeating_time / 20;
 }
 
-/// Why one step from one state gives several results. Empty if it gives only one.
+/// Why one step from one state gives several results. Empty if it gives only one, or changes only once.
 std::string cause_of_variety(const BadTick& tick) {
-    Hashes hashes = repeat(tick);
+    const Hashes hashes = repeat(tick);
     if (has_period(hashes, 1)) return "";
     if (calls_rand(tick)) return "step calls rand(); draw from step.rng()";
-    if (!is_periodic(hashes) && runs_other_threads(tick))
-        return "the fault does not repeat, and step runs on other threads too, so threads race";
+    if (!is_periodic(hashes) && runs_other_threads(tick)) return racing_threads;
 
     const std::size_t kinds = std::set(hashes.begin(), hashes.end()).size();
     if (is_periodic(hashes) || 2 * kinds > hashes.size()) {
-        return "one step from one state gives another result each time, so it reads a static or global variable that "
-               "it "
-               "changes, a clock or an address";
+        return "one step from one state gives another result each time, so it reads a static or global variable "
+               "that it changes, a clock or an address";
     }
-    const auto runs = static_cast<std::size_t>(std::unique(hashes.begin(), hashes.end()) - hashes.begin());
-    return runs == kinds
-               ? no_repeat
-               : "the fault does not repeat: one step from one state gives a few results at random, as when it "
-                 "orders by address or uses a generator other than step.rng(), or threads race";
+    Hashes runs = hashes;
+    runs.erase(std::unique(runs.begin(), runs.end()), runs.end());
+    if (runs.size() == kinds) return kinds > 2 ? "step reads a clock" : "";
+    return "the fault does not repeat: one step from one state gives a few results at random, as when it "
+           "orders by address or uses a generator other than step.rng(), or threads race";
 }
 
 bool recurs(const BadTick& tick, const std::string& trial) {
@@ -134,21 +133,25 @@ bool recurs(const BadTick& tick, const std::string& trial) {
 }  // namespace
 
 void refine_cause(const BadTick& tick, Divergence& divergence) {
-    const bool compares_runs =
-        divergence.right_name == divergence.check && !divergence.summary.starts_with(unsaved_summary);
-    if (!compares_runs && divergence.check != "later") return;
+    const bool compares_runs = divergence.right_name == divergence.check || divergence.check == "later";
+    if (!compares_runs || divergence.summary.starts_with(unsaved_summary)) return;
 
-    const std::string variety = cause_of_variety(tick);
-    if (depends_on_capacity(tick)) {
-        divergence.likely_cause =
-            "the result depends on a vector's or a string's spare capacity: a reference, a pointer or an "
-            "iterator dangles after it grows";
-    } else if (!variety.empty()) {
+    // Which trial met such a fault is chance.
+    const auto blame_any_run = [&](std::string cause) {
         divergence.check = divergence.right_name = "twin";
         divergence.summary = "a twin run differs";
-        divergence.likely_cause = variety;
-    } else if (compares_runs && !recurs(tick, divergence.check)) {
-        divergence.likely_cause = no_repeat;
+        divergence.likely_cause = std::move(cause);
+    };
+    if (depends_on_capacity(tick)) {
+        divergence.likely_cause =
+            "the result depends on a vector's or a string's spare capacity: a reference, a "
+            "pointer or an iterator dangles after it grows";
+    } else if (const std::string variety = cause_of_variety(tick); !variety.empty()) {
+        blame_any_run(variety);
+    } else if (Trials::has_run(divergence.check)) {
+        if (!recurs(tick, divergence.check)) blame_any_run(runs_other_threads(tick) ? racing_threads : no_repeat);
+    } else if (runs_other_threads(tick)) {
+        divergence.likely_cause.insert(0, "step runs on other threads too, so perhaps threads race; if not, ");
     }
 }
 

@@ -35,7 +35,7 @@ public:
             if (options_.wait_for_clock) std::this_thread::sleep_until(trials_start);
         }
         play_side_by_side(earlier, progress.part(0.05, 0.85));
-        run_process_trials(game_, inputs_, outcome_hashes_, options_, filter_, verdict_);
+        if (!verdict_.divergence) play_in_other_processes();
         if (filter_.has("build"))
             finding_.builds = compare_with_builds(options_.against, *game_.rules, inputs_, state_hashes_, verdict_);
         // An overflow is the same on every machine, so anything else that was found matters more.
@@ -44,6 +44,28 @@ public:
     }
 
 private:
+    void play_in_other_processes() {
+        const auto overflow = run_process_trials(game_, inputs_, outcome_hashes_, options_, filter_, verdict_);
+        Bytes before;
+        const auto bad_tick = [&](std::size_t turns) {
+            inputs_.play(*game_.rules, turns - 1)->save(before);
+            return BadTick{game_, inputs_, turns, before};
+        };
+        if (auto& divergence = verdict_.divergence; divergence && filter_.only.empty()) {
+            refine_cause(bad_tick(static_cast<std::size_t>(divergence->tick - verdict_.first_tick)), *divergence);
+        }
+        // A static's initialiser runs only in a process's first match.
+        if (overflow && looks_for_overflow()) {
+            const auto turns = static_cast<std::size_t>(overflow->turns);
+            overflow_ =
+                describe_overflow(bad_tick(turns), verdict_.first_tick + static_cast<Tick>(turns), overflow->text);
+        }
+    }
+
+    [[nodiscard]] bool looks_for_overflow() const {
+        return !overflow_ && !game_.allows_overflow && filter_.has("overflow");
+    }
+
     void play_side_by_side(const std::optional<EarlierRun>& earlier, const Progress& progress) {
         const bool plays_everything = filter_.only.empty();
         Trials trials{game_, inputs_, filter_};
@@ -69,7 +91,7 @@ private:
     }
 
     void note_overflow(const BadTick& tick, const Trials& trials) {
-        if (overflow_ || game_.allows_overflow || !filter_.has("overflow")) return;
+        if (!looks_for_overflow()) return;
         if (game_.overflow_at_start) {
             overflow_ =
                 describe_overflow(tick, trials.tick(), *game_.overflow_at_start + ", in a global or in the content");

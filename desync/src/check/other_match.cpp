@@ -1,4 +1,5 @@
 #include "other_match.hpp"
+#include <ranges>
 
 #include <algorithm>
 
@@ -8,17 +9,29 @@
 namespace instep::detail {
 namespace {
 
-/// Each number above 2 is one less, if the game accepts that. A larger one might not fit the game's arrays.
+/// Each costs a test of all the settings.
+constexpr std::ptrdiff_t most_settings_changed = 64;
+
+/// In order of preference. A smaller number is safer than a larger one, which might not fit the game's arrays.
+std::vector<std::string> neighbours_of(const std::string& value) {
+    if (value == "true" || value == "false") return {value == "true" ? "false" : "true"};
+    const std::optional<Fixed> number = parse_fixed(value);
+    if (!number || *number < 0) return {};
+    if (*number > 2) return {to_string(*number - 1)};
+    return {to_string(*number + 1), to_string(*number - 1)};
+}
+
 std::vector<Setting> other_settings(const Rules& rules, ByteView encoded) {
     std::vector<Setting> settings = list_settings(rules.info().settings, encoded);
-    for (Setting& setting : settings) {
-        const std::optional<Fixed> number = parse_fixed(setting.value);
-        if (!number || *number <= 2_fx) continue;
-        const std::string usual = std::exchange(setting.value, to_string(*number - 1_fx));
-        try {
-            static_cast<void>(make_settings(rules, settings));
-        } catch (const Error&) {
-            setting.value = usual;
+    for (Setting& setting : settings | std::views::take(most_settings_changed)) {
+        for (const std::string& neighbour : neighbours_of(setting.value)) {
+            const std::string usual = std::exchange(setting.value, neighbour);
+            try {
+                static_cast<void>(make_settings(rules, settings));
+                break;
+            } catch (const Error&) {
+                setting.value = usual;
+            }
         }
     }
     return settings;
@@ -35,7 +48,8 @@ MatchInputs play_other_match(const Rules& rules, const TraceRequest& request) {
         .settings = other_settings(rules, request.settings)};
     // A game that was not written for those may throw at once, so the usual ones are tried next.
     MatchInputs inputs;
-    for (const BotMatch& attempt : {match, BotMatch{match.seed, match.ticks}}) {
+    const BotMatch usual{match.seed, match.ticks};
+    for (const BotMatch& attempt : {request.is_other_match_usual ? usual : match, usual}) {
         try {
             play_bots(rules, attempt, {}, inputs);
             break;

@@ -58,6 +58,8 @@ public:
         }
     }
 
+    [[nodiscard]] const std::optional<TracedOverflow>& overflow() const { return overflow_; }
+
 private:
     /// The other trials are compared with the fresh process, since this one may hold anything by now.
     void try_fresh(const TrialFilter& filter) {
@@ -76,12 +78,17 @@ private:
         }
     }
 
-    void attempt(const ProcessTrial& trial, const TraceRequest& request, std::size_t skipped) {
-        try {
-            judge(trial, request, skipped);
-        } catch (const NoAnswer&) {
-            verdict_.notes.push_back(std::string{"not tried: "} + trial.subject +
-                                     ", because that match crashed the tool");
+    /// The other match comes first, and the game may not survive its unusual settings.
+    void attempt(const ProcessTrial& trial, TraceRequest request, std::size_t skipped) {
+        for (const bool is_usual : {false, true}) {
+            try {
+                request.is_other_match_usual = is_usual;
+                return judge(trial, request, skipped);
+            } catch (const NoAnswer&) {
+                if (is_usual)
+                    throw Error{"the game crashes in a match of bots: run `check --seed " +
+                                std::to_string(~request.seed) + '`'};
+            }
         }
     }
 
@@ -91,6 +98,7 @@ private:
         std::size_t turns = skipped + 1;
         try {
             const TraceAnswer answer = ask(request);
+            if (&trial == &fresh) overflow_ = answer.overflow;
             if (answer.agreed >= request.turns.size()) return;
             turns += static_cast<std::size_t>(answer.agreed);
             divergence.summary += answer.failure ? " fails: " + escape_bytes(*answer.failure) : " differs";
@@ -139,6 +147,7 @@ private:
     std::optional<std::string> tool_;
     std::string obstacle_ = "name the game's tool in CheckOptions::own_tool";
     TraceRequest plain_;
+    std::optional<TracedOverflow> overflow_;
 };
 
 }  // namespace
@@ -147,11 +156,14 @@ std::optional<std::string> own_tool(const GameUnderTest& game, const CheckOption
     return game.is_own_tool || !options.own_tool.empty() ? std::optional{options.own_tool} : std::nullopt;
 }
 
-void run_process_trials(const GameUnderTest& game, const MatchInputs& inputs, const std::vector<std::uint64_t>& hashes,
-                        const CheckOptions& options, const TrialFilter& filter, Verdict& verdict) {
+std::optional<TracedOverflow> run_process_trials(const GameUnderTest& game, const MatchInputs& inputs,
+                                                 const std::vector<std::uint64_t>& hashes, const CheckOptions& options,
+                                                 const TrialFilter& filter, Verdict& verdict) {
     const auto is_wanted = [&](const ProcessTrial& trial) { return filter.has(trial.name); };
-    if (verdict.divergence || std::ranges::none_of(std::array{fresh, joined, after, beside}, is_wanted)) return;
-    ProcessTrials{game, inputs, options, verdict}.run(hashes, filter);
+    if (std::ranges::none_of(std::array{fresh, joined, after, beside}, is_wanted)) return std::nullopt;
+    ProcessTrials trials{game, inputs, options, verdict};
+    trials.run(hashes, filter);
+    return trials.overflow();
 }
 
 TraceRequest joined_request(TraceRequest request, std::size_t turns, Bytes state) {

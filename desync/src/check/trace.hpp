@@ -69,13 +69,15 @@ struct TraceRequest {
     std::string trial;
     /// How long a trial on two threads is to keep playing.
     std::uint32_t milliseconds = 0;
+    /// Whether the other match of `after` and `beside` has the default settings and tick rate.
+    bool is_other_match_usual = false;
     std::optional<Focus> focus;
 
     template <class Archive>
     void serialize(Archive& archive) {
         archive(CEREAL_NVP(identity), CEREAL_NVP(snapshot), CEREAL_NVP(seed), CEREAL_NVP(tick_rate),
                 CEREAL_NVP(settings), CEREAL_NVP(turns), CEREAL_NVP(hashes), CEREAL_NVP(hashes_outcomes),
-                CEREAL_NVP(trial), CEREAL_NVP(milliseconds), CEREAL_NVP(focus));
+                CEREAL_NVP(trial), CEREAL_NVP(milliseconds), CEREAL_NVP(is_other_match_usual), CEREAL_NVP(focus));
     }
 };
 
@@ -96,6 +98,17 @@ struct Write {
     }
 };
 
+struct TracedOverflow {
+    /// How many had been played when it was seen.
+    std::uint64_t turns = 0;
+    std::string text;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+        archive(CEREAL_NVP(turns), CEREAL_NVP(text));
+    }
+};
+
 struct TraceAnswer {
     GameInfo game;
     std::string build;
@@ -110,6 +123,8 @@ struct TraceAnswer {
     /// Of the last turn that was played, unless the game threw `failure` on it.
     Outcome outcome;
     std::optional<std::string> failure;
+    /// The first.
+    std::optional<TracedOverflow> overflow;
 
     std::vector<Draw> draws;
     std::vector<Write> writes;
@@ -119,8 +134,8 @@ struct TraceAnswer {
     template <class Archive>
     void serialize(Archive& archive) {
         archive(CEREAL_NVP(game), CEREAL_NVP(build), CEREAL_NVP(label), CEREAL_NVP(content), CEREAL_NVP(agreed),
-                CEREAL_NVP(hashes), CEREAL_NVP(outcome), CEREAL_NVP(failure), CEREAL_NVP(draws), CEREAL_NVP(writes),
-                CEREAL_NVP(obstacle));
+                CEREAL_NVP(hashes), CEREAL_NVP(outcome), CEREAL_NVP(failure), CEREAL_NVP(overflow), CEREAL_NVP(draws),
+                CEREAL_NVP(writes), CEREAL_NVP(obstacle));
     }
 };
 

@@ -61,14 +61,12 @@ void UnsavedNotes::compare_bytes(ByteView played, ByteView loaded, ByteView mask
     const auto compare_gap = [&](std::size_t place, std::size_t end, const char* member_before) {
         while (place < end && ((played[place] ^ loaded[place]) & mask[place]) == std::byte{0}) ++place;
         if (place >= end) return;
-        const ByteView shown = played.subspan(place, std::min(end - place, bytes_shown));
-        const auto add = [&] {
-            report(shown, "bytes " + to_hex(shown), "bytes " + to_hex(loaded.subspan(place, shown.size())));
-        };
+        std::size_t size = 1;
+        while (size < bytes_shown && place + size < end && mask[place + size] != std::byte{0}) ++size;
+        const auto text = [&](ByteView object) { return "bytes " + to_hex(object.subspan(place, size)); };
+        const auto add = [&] { report(played.subspan(place, size), text(played), text(loaded)); };
         if (member_before != nullptr) return within({std::string{"(a member after "} + member_before + ')'}, add);
-        played.data() == current_.played.data() && played.size() == current_.played.size()
-            ? within({"(a member at the start)"}, add)
-            : add();
+        contains(played, current_.played) ? within({"(a member at the start)"}, add) : add();
     };
 
     const std::span members = std::span{saved_}.subspan(current_.first_saved);

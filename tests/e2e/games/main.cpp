@@ -78,6 +78,12 @@ void overflow(Tanks& game, TankStep& step) {
     if (is_tapped(step, Key::space)) game.range = Tanks::is_mended ? power / 500_fx * 100 : power * 100 / 500_fx;
 }
 
+void overflow_in_static(Tanks& game, TankStep& step) {
+    if (step.tick() < 30) return;
+    static const Fixed reach = (Tanks::is_mended ? 100_fx : 200_fx) * 200_fx;
+    game.range = reach;
+}
+
 void dangling_reference(Tanks& game, TankStep& step) {
     if (step.tick() % 20 != 0) return;
     Shell* const parent = game.shells.data();
@@ -112,6 +118,7 @@ int main(int argc, char** argv) {
                                                                   {"machine", machine_setting},
                                                                   {"memo", memo_table},
                                                                   {"overflow", overflow},
+                                                                  {"static-overflow", overflow_in_static},
                                                                   {"rare-throw", rare_throw},
                                                                   {"shared-buffer", shared_buffer},
                                                                   {"static-counter", static_counter},

@@ -88,7 +88,8 @@ bool depends_on_capacity(const BadTick& tick) {
     bool differs_when_full = false;
     for (const MemoryConditions memory : {MemoryConditions{}, {.fill = 0xCD}, {.descending = true}}) {
         if (play(tick, {memory, true}) != roomy) return false;
-        differs_when_full = differs_when_full || play(tick, {memory}) != roomy;
+        // Twice, or a rare race could pass for this.
+        differs_when_full = differs_when_full || (play(tick, {memory}) != roomy && play(tick, {memory}) != roomy);
     }
     return differs_when_full && has_period(repeat(tick, {.reserves = true}), 1);
 }
@@ -133,8 +134,7 @@ bool recurs(const BadTick& tick, const std::string& trial) {
 }  // namespace
 
 void refine_cause(const BadTick& tick, Divergence& divergence) {
-    const bool compares_runs = divergence.right_name == divergence.check || divergence.check == "later";
-    if (!compares_runs || divergence.summary.starts_with(unsaved_summary)) return;
+    if (divergence.kind != Divergence::Kind::two_runs) return;
 
     // Which trial met such a fault is chance.
     const auto blame_any_run = [&](std::string cause) {
@@ -169,7 +169,8 @@ Divergence describe_overflow(const BadTick& tick, Tick number, const std::string
             .diff = can_compare ? diff_outcomes(tick.game, plain, saturated) : StateDiff{},
             .likely_cause =
                 "a Fixed holds -32768 to 32767, so divide first or use smaller units; to wrap on purpose, use "
-                "wrapping_add and its like, or declare allow_overflow"};
+                "wrapping_add and its like, or declare allow_overflow",
+            .kind = Divergence::Kind::overflow};
 }
 
 }  // namespace instep::detail

@@ -25,9 +25,8 @@ void require_same_history(const Rules& rules, ReplayReader& report) {
     const std::string field = history.divergence->field();
     throw Error{"this build leaves the server's history at tick " + std::to_string(history.tick) +
                 (field.empty() ? "" : " (" + field + ')') +
-                ", and no trial explains it: if a fix or another change to the rules is why, raise the game's version; "
-                "if not, run "
-                "`check` on the whole match's replay, with --against for the server's build (" +
+                ", and no trial explains it: if a fix or another change to the rules is why, raise the game's "
+                "version; if not, run `check` on the whole match's replay, with --against for the server's build (" +
                 escape_bytes(report.header().build) + ')'};
 }
 

@@ -185,7 +185,8 @@ std::optional<Divergence> Trials::load_snapshot() {
                           .summary = "the state saves but does not load, so nobody could join:",
                           .left_name = "saved",
                           .right_name = "loaded",
-                          .diff = {{{error.field(), "yes", "no", error.cause()}}, 1}};
+                          .diff = {{{error.field(), "yes", "no", error.cause()}}, 1},
+                          .kind = Divergence::Kind::bad_snapshot};
     }
 }
 
@@ -194,17 +195,22 @@ std::optional<Divergence> Trials::examine_members() const {
     if (members.empty()) return std::nullopt;
     StateDiff diff{.total = members.size()};
     for (const UnsavedMember& member : members | std::views::take(fields_shown)) diff.fields.push_back(member.field);
-    return Divergence{"restored",
-                      tick(),
-                      std::string{unsaved_summary} + ", so a client that joins would lack it",
-                      "plain",
-                      "restored",
-                      std::move(diff),
-                      "it is missing from serialize; if it is unsaved on purpose, make it an instep::Scratch"};
+    return Divergence{
+        .check = "restored",
+        .tick = tick(),
+        .summary = "a member has changed that serialize does not list, so a client that joins would lack it",
+        .left_name = "plain",
+        .right_name = "restored",
+        .diff = std::move(diff),
+        .likely_cause = "it is missing from serialize; if it is unsaved on purpose, make it an instep::Scratch",
+        .kind = Divergence::Kind::unsaved_member};
 }
 
 std::optional<Divergence> Trials::examine_snapshot() {
-    Divergence divergence{.check = "serialize", .tick = tick(), .likely_cause = branching_serialize};
+    Divergence divergence{.check = "serialize",
+                          .tick = tick(),
+                          .likely_cause = branching_serialize,
+                          .kind = Divergence::Kind::bad_snapshot};
     try {
         static_cast<void>(layout_->read(outcome_.state));
         if (!game_.save_by_field) return std::nullopt;

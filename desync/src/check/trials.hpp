@@ -22,9 +22,6 @@ struct TrialFilter {
     [[nodiscard]] bool has(std::string_view trial) const { return only.empty() || only == trial; }
 };
 
-/// Begins the summary of a divergence that is a member missing from `serialize`.
-inline constexpr std::string_view unsaved_summary = "a member has changed that serialize does not list";
-
 /// One match, played by a plain run and by others that each differ from it in one way that must not matter.
 class Trials {
 public:

@@ -38,7 +38,7 @@ std::string cause_of_mismatch(const GameUnderTest& game, ReplayReader& replay, c
     MatchInputs inputs = read_stretch(*game.rules, replay, tick - 1, tick, hashes);
     const detail::Finding finding =
         detail::examine(game, std::move(inputs), {.wait_for_clock = false, .own_tool = options.own_tool});
-    if (const auto& fault = finding.verdict.divergence; fault && fault->check != "overflow") {
+    if (const auto& fault = finding.verdict.divergence; fault && fault->kind != Divergence::Kind::overflow) {
         return "the game fails `check`: " + (fault->likely_cause.empty() ? fault->summary : fault->likely_cause);
     }
     const std::string& recorder = replay.header().build;

@@ -38,8 +38,8 @@ public:
     [[nodiscard]] Watch watch() const {
         const auto& divergence = verdict().divergence;
         if (!divergence) return Watch::nothing;
-        if (divergence->check == "overflow") return Watch::overflow;
-        return divergence->summary.starts_with(unsaved_summary) ? Watch::unsaved_member : Watch::field;
+        if (divergence->kind == Divergence::Kind::overflow) return Watch::overflow;
+        return divergence->kind == Divergence::Kind::unsaved_member ? Watch::unsaved_member : Watch::field;
     }
 
     [[nodiscard]] std::vector<Side> sides() const {
@@ -52,9 +52,7 @@ public:
         Side left{divergence ? divergence->left_name : "plain", request_for(finding_.inputs)};
         left.request.turns.resize(static_cast<std::size_t>(turns));
         left.request.focus.emplace();
-        const bool has_two_runs = watch() == Watch::field && client_state_.empty() &&
-                                  divergence->check != "serialize" && divergence->right_name != "loaded";
-        if (!has_two_runs) return {left};
+        if (!divergence || divergence->kind != Divergence::Kind::two_runs) return {left};
 
         const std::string& check = divergence->check;
         Side right{divergence->right_name, left.request};
@@ -101,6 +99,7 @@ private:
                             .notes = {"no trial shows it, so only this build is played; for the client's side, add "
                                       "--against for its build (" +
                                       escape_bytes(evidence->build) + ')'}};
+        finding_.verdict.divergence->kind = Divergence::Kind::report;
     }
 
     const GameUnderTest& game_;

@@ -13,7 +13,7 @@ namespace instep {
 
 /// The first tick on which two runs that should agree did not.
 struct Divergence {
-    /// One word for what was compared, such as "recording", "twin" or "build". docs/desync.md lists them.
+    /// One word for what was compared, such as "recording", "twin" or "build". docs/check.md lists them.
     std::string check;
     Tick tick = 0;
     /// What happened, as a clause: "a twin run differs".
@@ -25,6 +25,15 @@ struct Divergence {
     std::string likely_cause;
     /// False if only keyframes could be compared, so that `tick` is the first after the last that agreed.
     bool is_tick_exact = true;
+
+    enum class Kind : std::uint8_t {
+        two_runs,        ///< They gave different outcomes.
+        bad_snapshot,    ///< One run's state does not save or load properly.
+        unsaved_member,  ///< One run changed a member that its snapshot lacks.
+        overflow,
+        report  ///< Only a report's two states show it.
+    };
+    Kind kind = Kind::two_runs;
 
     /// The path of the first field that differs, or empty.
     [[nodiscard]] std::string field() const { return diff.fields.empty() ? "" : diff.fields.front().path; }

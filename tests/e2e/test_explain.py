@@ -71,6 +71,18 @@ class Explain(TanksTest):
         explained = self.explain("static-once")
         self.assertIn("drift", self.writes(explained, "after")[0][0])
 
+    def test_a_replay_of_other_rules_needs_the_build_that_recorded_it(self):
+        replay = self.record("changed-constant", "--ticks", 300)
+        self.assertIn("at tick 250, but from no run of its own", self.tanks("changed-constant", "explain", replay, mended=True, status=2).stderr)
+
+    def test_a_report_that_no_trial_explains_gets_the_writes_of_this_build(self):
+        server = self.server("--once", "--ticks", 90, "--reports", "reports")
+        self.expect_exit(self.bot(server, "--inject-desync", 60), 1)
+        report = server.event("desync")["report"]
+        self.expect_exit(server, 1)
+        explained = self.finish("instep-desync", "explain", report, status=1)
+        self.assertIn("Writes that change scenes.current<0>.time_left:", explained.stdout)
+
     def test_without_gdb_it_says_so(self):
         env = {"TANKS_RULE": "unsaved", "PATH": str(self.folder)}
         explained = self.expect_exit(self.start("tanks-desync", "explain", self.record("unsaved"), env=env), 1)

@@ -1,4 +1,5 @@
 #include "explain.hpp"
+#include "check/recording.hpp"
 
 #include <algorithm>
 #include <map>
@@ -27,7 +28,10 @@ class Failure {
 public:
     Failure(const GameUnderTest& game, const std::filesystem::path& replay, const CheckOptions& options)
         : game_{game}, options_{options}, finding_{examine(game, replay, options)} {
-        if (!finding_.is_failure() && !finding_.inputs.turns.empty()) use_report(ReplayReader{replay});
+        if (finding_.is_failure() || finding_.inputs.turns.empty()) return;
+        ReplayReader reader{replay};
+        if (reader.header().game.identity != game.rules->info().identity || reader.test_case()) return;
+        reader.evidence() ? use_report(reader) : require_same_history(reader);
     }
 
     [[nodiscard]] const Verdict& verdict() const { return finding_.verdict; }
@@ -84,10 +88,9 @@ public:
 
 private:
     /// No trial shows the desync, but the report has the client's state, and this build can stand for the server.
-    void use_report(ReplayReader report) {
+    void use_report(ReplayReader& report) {
         const auto& evidence = report.evidence();
-        if (!evidence || evidence->state.empty() || report.header().game.identity != game_.rules->info().identity)
-            return;
+        if (evidence->state.empty()) return;
         const StateDiff diff = diff_report(report);
         if (diff.total == 0) return;
         client_state_ = evidence->state;
@@ -100,6 +103,16 @@ private:
                                       "--against for its build (" +
                                       escape_bytes(evidence->build) + ')'}};
         finding_.verdict.divergence->kind = Divergence::Kind::report;
+    }
+
+    /// A replay has no state for the tick on which this build leaves it, so only its recorder can show the other side.
+    void require_same_history(ReplayReader& replay) const {
+        Verdict history;
+        follow_recording(*game_.rules, replay, {}, history);
+        if (!history.divergence) return;
+        throw Error{"this build differs from " + replay.name() + " at tick " + std::to_string(history.tick) +
+                    ", but from no run of its own: add --against for the build that recorded it (" +
+                    escape_bytes(replay.header().build) + ')'};
     }
 
     const GameUnderTest& game_;

@@ -14,5 +14,6 @@ export WINEPREFIX=$PWD/build/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtm
 export INSTEP_WINDOWS_BIN=$PWD/build/mingw/bin
 [[ -d $WINEPREFIX ]] || xvfb-run -a sh -c 'wineboot --init && wineserver --wait'
 
-ctest --test-dir build/release --output-on-failure --parallel 2 "$@"
+# The end-to-end tests mostly wait.
+ctest --test-dir build/release --output-on-failure --parallel 3 "$@"
 xvfb-run -a ctest --test-dir build/mingw --output-on-failure --parallel 2 "$@"

@@ -19,5 +19,7 @@ foreach(script IN LISTS scripts)
     set_tests_properties(${name} PROPERTIES LABELS e2e TIMEOUT 600 WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
         ENVIRONMENT INSTEP_BIN=${PROJECT_BINARY_DIR}/bin)
 endforeach()
+# The longest start first.
+set_tests_properties(e2e_check e2e_server_faults e2e_windows PROPERTIES COST 60)
 
 add_subdirectory(docs)

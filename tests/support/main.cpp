@@ -1,4 +1,4 @@
-#ifdef INSTEP_CATCH2_V3
+#if __has_include(<catch2/catch_test_macros.hpp>)
 #include <catch2/catch_session.hpp>
 #else
 #define CATCH_CONFIG_RUNNER

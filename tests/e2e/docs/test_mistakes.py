@@ -1,5 +1,6 @@
 """A mistake in a game gives one short compile error that names the remedy, and a mistake in the manual is caught."""
 
+import re
 import tempfile
 import unittest
 from pathlib import Path
@@ -35,7 +36,8 @@ class GameMistakes(unittest.TestCase):
         errors = [line for line in output.splitlines() if " error: " in line]
         self.assertEqual(len(errors), 1, output)
         self.assertIn(remedy, errors[0])
-        self.assertLessEqual(len(output.splitlines()), 25, output)
+        # GCC 14 quotes the source for each line of a template's history, and GCC 12 does not.
+        self.assertLessEqual(len([line for line in output.splitlines() if not re.match(r" *\d* \|", line)]), 21, output)
 
     def test_the_unedited_game_compiles(self):
         self.assertEqual(compiler_errors(edited_race({})), "")

@@ -1,5 +1,6 @@
 """Drives a client's window as a player would, with xdotool, and looks at it with ImageMagick."""
 
+import ctypes
 import fcntl
 import json
 import os
@@ -38,6 +39,18 @@ class Screenshot:
         return sum(wanted(self.at(column, row)) for row in rows for column in columns)
 
 
+def mark_as_shown(display_name: str, window: int) -> None:
+    """Sets WM_STATE, as a window manager would. Until that is done, Wine 10 ignores every change of focus."""
+    xlib = ctypes.CDLL("libX11.so.6")
+    xlib.XOpenDisplay.restype = ctypes.c_void_p
+    display = ctypes.c_void_p(xlib.XOpenDisplay(display_name.encode()))
+    assert display, f"cannot open the display {display_name}"
+    name = ctypes.c_ulong(xlib.XInternAtom(display, b"WM_STATE", False))
+    normal_state = (ctypes.c_long * 2)(1, 0)
+    xlib.XChangeProperty(display, ctypes.c_ulong(window), name, name, 32, 0, normal_state, 2)
+    xlib.XCloseDisplay(display)
+
+
 class Window:
     """The one Arena window on a virtual display, with the keyboard focus."""
 
@@ -49,6 +62,7 @@ class Window:
         wait_until(lambda: self._search() or client.popen.poll() is not None, f"a window of {client.command}")
         self.id = self._search()
         assert self.id, f"no window from {client}"
+        mark_as_shown(display["DISPLAY"], int(self.id))
         self.focus()
 
     def _search(self) -> str:

@@ -55,10 +55,10 @@ private:
             refine_cause(bad_tick(static_cast<std::size_t>(divergence->tick - verdict_.first_tick)), *divergence);
         }
         // A static's initialiser runs only in a process's first match.
-        if (overflow && looks_for_overflow()) {
-            const auto turns = static_cast<std::size_t>(overflow->turns);
+        if (overflow.turns > 0 && looks_for_overflow()) {
+            const auto turns = static_cast<std::size_t>(overflow.turns);
             overflow_ =
-                describe_overflow(bad_tick(turns), verdict_.first_tick + static_cast<Tick>(turns), overflow->text);
+                describe_overflow(bad_tick(turns), verdict_.first_tick + static_cast<Tick>(turns), overflow.text);
         }
     }
 

@@ -58,7 +58,7 @@ public:
         }
     }
 
-    [[nodiscard]] const std::optional<TracedOverflow>& overflow() const { return overflow_; }
+    [[nodiscard]] const TracedOverflow& overflow() const { return overflow_; }
 
 private:
     /// The other trials are compared with the fresh process, since this one may hold anything by now.
@@ -147,7 +147,7 @@ private:
     std::optional<std::string> tool_;
     std::string obstacle_ = "name the game's tool in CheckOptions::own_tool";
     TraceRequest plain_;
-    std::optional<TracedOverflow> overflow_;
+    TracedOverflow overflow_;
 };
 
 }  // namespace
@@ -156,11 +156,11 @@ std::optional<std::string> own_tool(const GameUnderTest& game, const CheckOption
     return game.is_own_tool || !options.own_tool.empty() ? std::optional{options.own_tool} : std::nullopt;
 }
 
-std::optional<TracedOverflow> run_process_trials(const GameUnderTest& game, const MatchInputs& inputs,
-                                                 const std::vector<std::uint64_t>& hashes, const CheckOptions& options,
-                                                 const TrialFilter& filter, Verdict& verdict) {
+TracedOverflow run_process_trials(const GameUnderTest& game, const MatchInputs& inputs,
+                                  const std::vector<std::uint64_t>& hashes, const CheckOptions& options,
+                                  const TrialFilter& filter, Verdict& verdict) {
     const auto is_wanted = [&](const ProcessTrial& trial) { return filter.has(trial.name); };
-    if (std::ranges::none_of(std::array{fresh, joined, after, beside}, is_wanted)) return std::nullopt;
+    if (std::ranges::none_of(std::array{fresh, joined, after, beside}, is_wanted)) return {};
     ProcessTrials trials{game, inputs, options, verdict};
     trials.run(hashes, filter);
     return trials.overflow();

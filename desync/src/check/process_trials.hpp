@@ -18,9 +18,9 @@ namespace instep::detail {
 /// `hashes` are of this process's outcome after each turn. Adds a divergence, or a note of any trial that cannot be
 /// played.
 /// Returns the first overflow of the fresh process.
-std::optional<TracedOverflow> run_process_trials(const GameUnderTest& game, const MatchInputs& inputs,
-                                                 const std::vector<std::uint64_t>& hashes, const CheckOptions& options,
-                                                 const TrialFilter& filter, Verdict& verdict);
+TracedOverflow run_process_trials(const GameUnderTest& game, const MatchInputs& inputs,
+                                  const std::vector<std::uint64_t>& hashes, const CheckOptions& options,
+                                  const TrialFilter& filter, Verdict& verdict);
 
 /// After how many of a match's turns the `joined` trial loads it.
 [[nodiscard]] constexpr std::size_t turns_before_joining(std::size_t turns) {

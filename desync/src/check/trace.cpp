@@ -65,7 +65,7 @@ void play_trace(const Rules& rules, const TraceRequest& request, const StepObser
             const auto step = [&] { simulation->step(turn); };
             request.focus && &turn == &request.turns.back() ? observer(*simulation, step) : step();
             answer.outcome.take(*simulation);
-            if (const auto text = take_overflow(); text && !answer.overflow)
+            if (const auto text = take_overflow(); text && answer.overflow.turns == 0)
                 answer.overflow = {answer.agreed + 1, *text};
             const std::uint64_t hash =
                 request.hashes_outcomes ? answer.outcome.hash() : hash_bytes(answer.outcome.state);

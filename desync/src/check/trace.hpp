@@ -99,7 +99,7 @@ struct Write {
 };
 
 struct TracedOverflow {
-    /// How many had been played when it was seen.
+    /// How many had been played when it was seen. 0 if there was none.
     std::uint64_t turns = 0;
     std::string text;
 
@@ -124,7 +124,7 @@ struct TraceAnswer {
     Outcome outcome;
     std::optional<std::string> failure;
     /// The first.
-    std::optional<TracedOverflow> overflow;
+    TracedOverflow overflow;
 
     std::vector<Draw> draws;
     std::vector<Write> writes;

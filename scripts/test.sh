@@ -16,4 +16,5 @@ export INSTEP_WINDOWS_BIN=$PWD/build/mingw/bin
 
 # The end-to-end tests mostly wait.
 ctest --test-dir build/release --output-on-failure --parallel 3 "$@"
-xvfb-run -a ctest --test-dir build/mingw --output-on-failure --parallel 2 "$@"
+# Wine's services are started first. Otherwise they would keep the first test's output open until the last had ended.
+xvfb-run -a sh -c 'wineboot >/dev/null 2>&1 && exec "$@"' sh ctest --test-dir build/mingw --output-on-failure --parallel 2 "$@"

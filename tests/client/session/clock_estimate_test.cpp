@@ -138,7 +138,8 @@ TEST_CASE("the widest band is the one that trying every drift finds") {
     CAPTURE(seed);
     Rng rng{seed};
     std::vector<offset_band::Bucket> buckets;
-    for (double time = 0; time < 5e9; time += 5e8) {
+    for (int bucket = 0; bucket < 10; ++bucket) {
+        const double time = 5e8 * bucket;
         const double above = 1e7 + rng.below(1'000'000);
         const double below = 1e7 + rng.below(1'000'000);
         buckets.push_back({{time, time * 1e-4 + above}, {time + 1e8, time * 1e-4 - below}});

@@ -29,6 +29,26 @@ concept WholeNumber = std::convertible_to<T, std::int32_t> && !std::floating_poi
 class Fixed {
     using Operation = detail::FixedOperation;
 
+    // These come before their callers, or Clang cannot use those in a constant.
+    template <Operation Of>
+    [[nodiscard]] static constexpr Fixed checked(std::int64_t exact, std::int32_t right) {
+        if (wrap(exact) != exact) [[unlikely]]
+            return from_raw(detail::fixed_overflows(Of, exact, right));
+        return from_raw(wrap(exact));
+    }
+
+    template <Operation Of, std::int64_t Scale>
+    [[nodiscard]] static constexpr Fixed quotient(std::int32_t dividend, std::int32_t divisor) {
+        if (divisor == 0) [[unlikely]] {
+            if (dividend == 0) return {};
+            return dividend < 0 ? lowest() : highest();
+        }
+        const std::int64_t exact = round_shift(dividend * Scale * 2 / divisor, 1);
+        if (wrap(exact) != exact) [[unlikely]]
+            return from_raw(detail::fixed_overflows(Of, dividend, divisor));
+        return from_raw(wrap(exact));
+    }
+
 public:
     static constexpr int fraction_bits = 16;
     static constexpr std::int32_t raw_one = 1 << fraction_bits;
@@ -161,25 +181,6 @@ private:
 
     [[nodiscard]] static constexpr std::int32_t whole(auto n) { return static_cast<std::int32_t>(n); }
     [[nodiscard]] static constexpr std::int64_t raw_of(auto n) { return std::int64_t{whole(n)} * raw_one; }
-
-    template <Operation Of>
-    [[nodiscard]] static constexpr Fixed checked(std::int64_t exact, std::int32_t right) {
-        if (wrap(exact) != exact) [[unlikely]]
-            return from_raw(detail::fixed_overflows(Of, exact, right));
-        return from_raw(wrap(exact));
-    }
-
-    template <Operation Of, std::int64_t Scale>
-    [[nodiscard]] static constexpr Fixed quotient(std::int32_t dividend, std::int32_t divisor) {
-        if (divisor == 0) [[unlikely]] {
-            if (dividend == 0) return {};
-            return dividend < 0 ? lowest() : highest();
-        }
-        const std::int64_t exact = round_shift(dividend * Scale * 2 / divisor, 1);
-        if (wrap(exact) != exact) [[unlikely]]
-            return from_raw(detail::fixed_overflows(Of, dividend, divisor));
-        return from_raw(wrap(exact));
-    }
 
     std::int32_t raw_ = 0;
 };

@@ -53,11 +53,12 @@ void keep_written_alike(const OpaqueClass& type, const Sample* original, Bytes& 
     first.make(original);
     second.make(original);
     for (std::size_t place = 0; place < type.size; ++place) {
-        const std::byte differing = first.bytes()[place] ^ second.bytes()[place];
-        mask[place] &= ~differing;
-        const bool is_unwritten = (first.bytes()[place] & differing) == (first_fill & differing);
-        // Two pointers differ in only a few of their bytes.
-        if (!is_unwritten) clear(mask, place - place % sizeof(void*), sizeof(void*));
+        if (first.bytes()[place] == first_fill && second.bytes()[place] == second_fill) {
+            mask[place] = std::byte{0};
+        } else if (first.bytes()[place] != second.bytes()[place]) {
+            // Two pointers differ in only a few of their bytes.
+            clear(mask, place - place % sizeof(void*), sizeof(void*));
+        }
     }
 }
 

@@ -4,6 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 scripts/setup build window test windows package
+scripts/engines.sh
 
 for preset in release mingw; do
     cmake --preset $preset --log-level=WARNING

@@ -4,6 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 scripts/setup build window test windows bench lint
+scripts/engines.sh
 
 format=(--dry-run --Werror)
 if [[ ${1:-} == --fix ]]; then
@@ -29,6 +30,7 @@ tidy() {
 
 every_library=()
 for folder in */include */*/include */src tests; do every_library+=("-I$PWD/$folder"); done
+every_library+=(-isystem/usr/include/libretro-common "-idirafter$PWD/build/engines/include")
 mingw_headers=$(x86_64-w64-mingw32-g++-posix -print-file-name=include/c++)
 as_mingw=(-nostdinc++ "-isystem$mingw_headers" "-isystem$mingw_headers/x86_64-w64-mingw32")
 windows_only='/win32/|/win32_system\.cpp$|_windows\.cpp$'

@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include <instep/common/time.hpp>
+#include <instep/common/detail/time.hpp>
 
 /// The usual ways to estimate a server's clock, behind `ClockEstimate`'s interface. Each uses every sample, and steps
 /// to its newest estimate at once.

@@ -4,13 +4,13 @@
 #include <vector>
 
 #include <cereal/archives/portable_binary.hpp>
+#include <cereal/types/memory.hpp>
 #include <cereal/types/optional.hpp>
+#include <cereal/types/polymorphic.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/vector.hpp>
 
-#include <instep/sim/detail/decode.hpp>
-#include <instep/sim/detail/encode.hpp>
-#include <instep/sim/rng.hpp>
+#include <instep/sim/simulation.hpp>
 
 #include "bench.hpp"
 
@@ -72,6 +72,42 @@ struct Varied {
     }
 };
 
+struct Split {
+    Padded unit;
+
+    static Split random(Rng& rng) { return {Padded::random(rng)}; }
+    void save(auto& archive) const { archive(CEREAL_NVP(unit), cereal::make_nvp("level", std::int32_t{3})); }
+    void load(auto& archive) {
+        std::int32_t level = 0;
+        archive(unit, level);
+    }
+};
+
+struct Object {
+    virtual ~Object() = default;
+    Plain body;
+
+    void serialize(auto& archive) { archive(CEREAL_NVP(body)); }
+};
+
+struct Hunter : Object {
+    std::weak_ptr<Object> target;
+
+    void serialize(auto& archive) { archive(cereal::base_class<Object>(this), CEREAL_NVP(target)); }
+};
+
+template <template <class...> class Pointer>
+struct Owner {
+    Pointer<Object> object;
+
+    static Owner random(Rng& rng) {
+        Owner owner{rng.chance(1, 2) ? std::make_unique<Hunter>() : std::make_unique<Object>()};
+        owner.object->body = Plain::random(rng);
+        return owner;
+    }
+    void serialize(auto& archive) { archive(CEREAL_NVP(object)); }
+};
+
 /// cereal's quickest stream: memory that is there already.
 struct MemoryBuffer : std::streambuf {
     explicit MemoryBuffer(std::vector<char>& memory) {
@@ -84,12 +120,13 @@ struct MemoryBuffer : std::streambuf {
 
 /// The floor is a `memcpy` of as many bytes, and to save also the library's own hash of them.
 template <class T>
-void compare(const std::string& name, bench::Target against_cereal, bench::Target against_floor) {
+void compare(const std::string& name, bench::Target against_cereal, bench::Target against_floor,
+             bool has_load_target = true) {
     Rng rng{1};
     std::vector<T> state(count);
     std::ranges::generate(state, [&] { return T::random(rng); });
-    std::vector<T> restored = state;
     Bytes snapshot = encode(state);
+    auto restored = decode<std::vector<T>>(snapshot);
     Bytes copy = snapshot;
     std::vector<char> stream_memory(2 * snapshot.size());
     std::uint64_t hashes = 0;
@@ -131,7 +168,8 @@ void compare(const std::string& name, bench::Target against_cereal, bench::Targe
     bench::report({"Snapshot and hash " + name, saves[0], "cereal portable, XXH3", saves[1], against_cereal});
     if (against_floor.most > 0)
         bench::report({"Snapshot and hash " + name, saves[0], "memcpy, XXH3", saves[2], against_floor});
-    bench::report({"Restore " + name, loads[0], "cereal portable", loads[1], against_cereal});
+    bench::report(
+        {"Restore " + name, loads[0], "cereal portable", loads[1], has_load_target ? against_cereal : bench::Target{}});
     if (against_floor.most > 0) bench::report({"Restore " + name, loads[0], "memcpy", loads[2], against_floor});
 }
 
@@ -139,9 +177,14 @@ void run() {
     compare<Plain>("10,000 plain structs", bench::times_faster(20), bench::within(1.5));
     compare<Padded>("10,000 nested, padded structs", bench::times_faster(4), {});
     compare<Varied>("10,000 variable-length structs", bench::times_faster(4), {});
+    compare<Split>("10,000 structs with save and load", bench::times_faster(2), {}, false);
+    compare<Owner<std::unique_ptr>>("10,000 polymorphic unique_ptr", bench::times_faster(2), {}, false);
+    compare<Owner<std::shared_ptr>>("10,000 polymorphic shared_ptr", bench::times_faster(2), {}, false);
 }
 
 const bench::Suite suite{"snapshot", run};
 
 }  // namespace
 }  // namespace instep
+
+CEREAL_REGISTER_TYPE_WITH_NAME(instep::Hunter, "Hunter")

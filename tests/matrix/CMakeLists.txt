@@ -16,7 +16,7 @@ add_subdirectory(${root}/arena/rules arena)
 
 # A verifier only steps and hashes, and the tools that read schemas would be a third of its build.
 get_target_property(sources instep_sim SOURCES)
-list(FILTER sources EXCLUDE REGEX "/(bot|fault|labels|migrate|path|schema_changes|settings|state_diff|value|value_text)[.]cpp$")
+list(FILTER sources EXCLUDE REGEX "/(bot|document|fault|labels|migrate|path|schema_changes|settings|state_diff|value|value_text)[.]cpp$")
 set_target_properties(instep_sim PROPERTIES SOURCES "${sources}")
 
 add_library(trace OBJECT ${root}/desync/src/check/trace.cpp)

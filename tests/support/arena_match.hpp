@@ -78,7 +78,7 @@ public:
     void edit(Change change) {
         State<Arena> state = simulation_.state();
         change(state.game);
-        simulation_ = Simulation<Arena>{rules().content(), encode(state)};
+        simulation_ = rules().resume(encode(state));
     }
 
 private:

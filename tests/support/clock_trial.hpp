@@ -7,7 +7,7 @@
 #include <deque>
 #include <vector>
 
-#include <instep/common/time.hpp>
+#include <instep/common/detail/time.hpp>
 #include <instep/sim/rng.hpp>
 #include "virtual/link_delay.hpp"
 

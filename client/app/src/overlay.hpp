@@ -4,7 +4,7 @@
 #include <deque>
 #include <optional>
 
-#include <instep/common/time.hpp>
+#include <instep/common/detail/time.hpp>
 #include <instep/window/window.hpp>
 
 namespace instep {

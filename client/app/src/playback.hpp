@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
+#include <instep/common/detail/time.hpp>
 #include <instep/common/replay_player.hpp>
-#include <instep/common/time.hpp>
 #include <instep/sim/fixed_step.hpp>
 
 namespace instep {

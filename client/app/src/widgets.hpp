@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include <instep/sim/limits.hpp>
+#include <instep/sim/detail/limits.hpp>
 #include <instep/window/window.hpp>
 
 // The few controls that the client's own screens need. Each draws itself and reads this frame's input in one call.

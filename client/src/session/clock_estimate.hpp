@@ -5,7 +5,7 @@
 #include <limits>
 #include <optional>
 
-#include <instep/common/time.hpp>
+#include <instep/common/detail/time.hpp>
 
 #include "offset_band.hpp"
 

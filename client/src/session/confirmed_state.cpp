@@ -50,7 +50,7 @@ void ConfirmedState::load(int tick_rate) {
         throw DecodeError{"a snapshot is not the one that was announced"};
     }
     simulation_ = std::move(loaded);
-    hash_ = hash_bytes(snapshot_);
+    hash_ = simulation_->has_engine() ? simulation_->hash(snapshot_) : hash_bytes(snapshot_);
     phase_ = Phase::in_sync;
     has_diverged_ = false;
 }
@@ -69,9 +69,9 @@ ConfirmedState::Verdict ConfirmedState::step() {
         simulation_->assign(*with_injected_fault(rules_, *simulation_));
         inject_desync_.reset();
     }
-    simulation_->save(snapshot_);
-    hash_ = hash_bytes(snapshot_);
+    hash_ = simulation_->hash(snapshot_);
     if (static_cast<std::uint32_t>(hash_) == turn.hash) return Verdict::in_sync;
+    simulation_->save(snapshot_);
     has_diverged_ = true;
     phase_ = simulation_->result() ? Phase::halted : Phase::diverged;
     return Verdict::desync;

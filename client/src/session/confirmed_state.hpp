@@ -32,7 +32,7 @@ public:
     /// Null until the first snapshot.
     [[nodiscard]] const AnySimulation* simulation() const { return simulation_.get(); }
     [[nodiscard]] std::uint64_t hash() const { return hash_; }
-    /// Of the last step or load.
+    /// Of the step that gave a desync.
     [[nodiscard]] const Bytes& snapshot() const { return snapshot_; }
     /// Loaded, and every hash since has matched.
     [[nodiscard]] bool is_sound() const { return phase_ == Phase::in_sync; }

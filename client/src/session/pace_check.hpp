@@ -4,7 +4,7 @@
 #include <chrono>
 #include <optional>
 
-#include <instep/common/time.hpp>
+#include <instep/common/detail/time.hpp>
 
 namespace instep {
 

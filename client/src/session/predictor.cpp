@@ -4,6 +4,12 @@
 #include <utility>
 
 namespace instep {
+namespace {
+
+/// Of the ticks that one view passes, only the last few are shown, so that catching up makes no burst of sound.
+constexpr std::size_t max_shown_ticks = 8;
+
+}  // namespace
 
 Predictor::Predictor(const Rules& rules)
     : previous_{rules.start(0, rules.default_tick_rate(), rules.default_settings())},
@@ -13,6 +19,12 @@ Predictor::Predictor(const Rules& rules)
 void Predictor::on_confirmed(const AnySimulation& confirmed, ByteView turn, std::size_t consumed) {
     effects_.record(confirmed, true);
     confirmed_changed();
+    // A copy would restore the engine, and would show nothing.
+    const bool is_worth_stepping = confirmed.has_engine() || confirmed.asks_if_shown();
+    if (!is_stale_ && guesses_.empty() && is_worth_stepping && sealed_.size() < max_shown_ticks) {
+        sealed_.push().assign(turn.begin(), turn.end());
+        return;
+    }
     if (is_stale_ || guesses_.empty()) return invalidate();
     const Guess& guess = guesses_.front();
     if (guess.consumed != consumed || !std::ranges::equal(guess.turn, turn)) {
@@ -40,24 +52,35 @@ void Predictor::predict(const AnySimulation& confirmed, Tick target, const OwnIn
     if (has_state_ && target == current_->tick() && (!is_stale_ || target > confirmed.tick())) return;
     if (is_stale_ || target < current_->tick()) roll_back(confirmed, target);
 
+    for (; !sealed_.empty(); sealed_.pop()) {
+        if (current_->tick() + 1 == target) previous_->assign(*current_);
+        step(sealed_.front(), target);
+    }
     while (current_->tick() < target) {
         const Tick tick = current_->tick();
         if (tick + 1 == target) previous_->assign(*current_);
-        if (predict_tick(inputs)) continue;
+        if (predict_tick(inputs, target)) continue;
         last_predictable_ = target = tick;
         current_->assign(confirmed);
         roll_back(confirmed, target);
     }
 }
 
-bool Predictor::predict_tick(const OwnInputs& inputs) {
+void Predictor::step(ByteView turn, Tick target) {
+    const Tick tick = current_->tick() + 1;
+    if (tick <= last_shown_ || target - tick >= Tick{max_shown_ticks}) return current_->step(turn);
+    last_shown_ = tick;
+    current_->step_shown(turn);
+}
+
+bool Predictor::predict_tick(const OwnInputs& inputs, Tick target) {
     Guess& guess = guesses_.push();
     guess.turn.clear();
     try {
         const bool is_seated = inputs.seat && current_->is_seated(*inputs.seat);
         guess.consumed =
             is_seated ? inputs.queue.fold(*current_, inputs.skipped, *inputs.seat, guess.turn, guessed_inputs_) : 0;
-        current_->step(guess.turn);
+        step(guess.turn, target);
         if (current_->result()) return false;
     } catch (...) {
         return false;  // If the turn comes true, the server reports the failure.
@@ -82,6 +105,7 @@ void Predictor::roll_back(const AnySimulation& confirmed, Tick target) {
     if (!std::exchange(has_state_, true)) previous_->assign(confirmed);
     effects_.keep_only(confirmed.tick() + 1, target);
     guesses_.clear();
+    sealed_.clear();
     guessed_inputs_ = 0;
     is_stale_ = false;
 }

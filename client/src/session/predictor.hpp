@@ -51,7 +51,8 @@ private:
     void confirmed_changed();
     void predict(const AnySimulation& confirmed, Tick target, const OwnInputs& inputs);
     /// False if the game gives a result or throws.
-    [[nodiscard]] bool predict_tick(const OwnInputs& inputs);
+    [[nodiscard]] bool predict_tick(const OwnInputs& inputs, Tick target);
+    void step(ByteView turn, Tick target);
     void roll_back(const AnySimulation& confirmed, Tick target);
 
     std::unique_ptr<AnySimulation> previous_;
@@ -65,6 +66,9 @@ private:
     /// The turns that led from the confirmed state to `current_`, and how many inputs they took in all.
     Ring<Guess> guesses_;
     std::size_t guessed_inputs_ = 0;
+    /// Or else those that lead from `current_` to the confirmed state, for a game that is stepped rather than copied.
+    Ring<Bytes> sealed_;
+    Tick last_shown_ = 0;
     /// `current_` does not follow from the confirmed state, because that has passed it or because of a wrong guess.
     bool is_stale_ = true;
     bool guessed_wrong_ = false;

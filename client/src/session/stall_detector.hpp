@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <optional>
 
-#include <instep/common/time.hpp>
+#include <instep/common/detail/time.hpp>
 
 namespace instep {
 

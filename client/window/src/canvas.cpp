@@ -97,14 +97,23 @@ void Canvas::line(Point from, Point to, Color color, float width) {
     fill_line(picture_, to_pixels(from), to_pixels(to), color, width * scale_);
 }
 
+void Canvas::polygon(std::span<const Point> corners, Color color, const ShapeStyle& style) {
+    std::vector<Point> scaled(corners.size());
+    std::ranges::transform(corners, scaled.begin(), [this](Point corner) { return to_pixels(corner); });
+    fill_polygon(picture_, scaled, color, style.outline * scale_);
+}
+
+void Canvas::blit(const Pixels& source, const Rect& area) {
+    stretch_pixels(picture_, source, {to_pixels(area.corner), to_pixels(area.size)});
+}
+
 void Canvas::sprite(const Image& image, Point center, const SpriteStyle& style) {
     const float width = (style.width == 0 ? static_cast<float>(image.width()) : style.width) * scale_;
     const float side = width * std::max(1.F, static_cast<float>(image.height()) / static_cast<float>(image.width()));
     const Point at = to_pixels(center);
     const bool has_size = width >= 1 && side <= Image::max_side;
     if (!has_size || !is_near(picture_, at, side) || !std::isfinite(style.angle)) return;
-    caches_->sprites.find(image, nearest(width), style.angle)
-        .draw(picture_, nearest(at.x), nearest(at.y), style.tint, style.glow);
+    caches_->sprites.draw(picture_, image, at, nearest(width), style);
 }
 
 void Canvas::text(Point anchor, std::string_view text, const TextStyle& style) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <instep/common/time.hpp>
+#include <instep/common/detail/time.hpp>
 #include <instep/window/window.hpp>
 
 namespace instep {

@@ -27,6 +27,32 @@ Image::Image(int width, int height, std::vector<Color> pixels)
     if (std::cmp_not_equal(pixels_->size(), width * height)) throw Error{"an image needs width * height pixels"};
 }
 
+Image Image::part(int left, int top, int width, int height) const {
+    if (left < 0 || top < 0 || width < 1 || height < 1 || width > width_ - left || height > height_ - top)
+        throw Error{"a part must lie within its image, which is " + std::to_string(width_) + " by " +
+                    std::to_string(height_)};
+    std::vector<Color> part;
+    for (std::ptrdiff_t y = top; y < top + height; ++y) {
+        const auto row = pixels_->begin() + y * width_ + left;
+        part.insert(part.end(), row, row + width);
+    }
+    return {width, height, std::move(part)};
+}
+
+std::vector<Image> Image::frames(int columns, int rows) const {
+    if (columns < 1 || rows < 1 || width_ % columns != 0 || height_ % rows != 0) {
+        throw Error{"an image of " + std::to_string(width_) + " by " + std::to_string(height_) +
+                    " does not divide into " + std::to_string(columns) + " by " + std::to_string(rows) + " frames"};
+    }
+    const int width = width_ / columns;
+    const int height = height_ / rows;
+    std::vector<Image> frames;
+    frames.reserve(static_cast<std::size_t>(columns) * static_cast<std::size_t>(rows));
+    for (int index = 0; index < columns * rows; ++index)
+        frames.push_back(part(index % columns * width, index / columns * height, width, height));
+    return frames;
+}
+
 Image Image::from_png(ByteView png) {
     if (!std::in_range<int>(png.size())) throw DecodeError{"cannot read the PNG: it is over 2 GiB"};
     int width = 0;

@@ -1,7 +1,10 @@
 #include "shapes.hpp"
+#include <utility>
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
+#include <vector>
 
 #include "blend.hpp"
 
@@ -75,6 +78,49 @@ void fill_line(const Surface& surface, Point from, Point to, Color color, float 
         const float share = length_squared > 0 ? (offset.x * along.x + offset.y * along.y) / length_squared : 0;
         return (offset - along * std::clamp(share, 0.F, 1.F)).length() - width / 2;
     });
+}
+
+void fill_polygon(const Surface& surface, std::span<const Point> corners, Color color, float outline) {
+    const auto is_finite = [](Point corner) { return std::isfinite(corner.x) && std::isfinite(corner.y); };
+    if (corners.size() < 3 || !std::ranges::all_of(corners, is_finite)) return;
+    const auto [left, right] = std::ranges::minmax(corners, {}, &Point::x);
+    const auto [top, bottom] = std::ranges::minmax(corners, {}, &Point::y);
+    fill_shape(surface, {{left.x, top.y}, {right.x - left.x, bottom.y - top.y}}, color, [&](Point point) {
+        float nearest_squared = std::numeric_limits<float>::max();
+        bool is_inside = false;
+        for (Point from = corners.back(); const Point to : corners) {
+            const Point edge = to - from;
+            const Point offset = point - from;
+            const float size = std::max(edge.x * edge.x + edge.y * edge.y, std::numeric_limits<float>::min());
+            const Point gap = offset - edge * std::clamp((offset.x * edge.x + offset.y * edge.y) / size, 0.F, 1.F);
+            nearest_squared = std::min(nearest_squared, gap.x * gap.x + gap.y * gap.y);
+            is_inside ^= (from.y > point.y) != (to.y > point.y) && offset.x < edge.x * offset.y / edge.y;
+            from = to;
+        }
+        const float outside = std::copysign(std::sqrt(nearest_squared), is_inside ? -1.F : 1.F);
+        return outline > 0 ? std::max(outside, -outside - outline) : outside;
+    });
+}
+
+void stretch_pixels(const Surface& surface, const Pixels& source, const Rect& area) {
+    const PixelBox box{surface, area};
+    if (source.width < 1 || source.height < 1 || box.left >= box.right) return;
+    const auto place_of = [](int pixel, float start, float size, int count) {
+        return snap((static_cast<float>(pixel) + 0.5F - start) / size * static_cast<float>(count) - 0.5F, count - 1);
+    };
+    std::vector<int> columns(static_cast<std::size_t>(box.right - box.left));
+    for (int x = box.left; int& column : columns) column = place_of(x++, area.corner.x, area.size.x, source.width);
+
+    const std::uint32_t* last_row = nullptr;
+    for (int y = box.top; y < box.bottom; ++y) {
+        const std::uint32_t* row =
+            source.pixels + place_of(y, area.corner.y, area.size.y, source.height) * source.stride;
+        std::uint32_t* const target = surface.pixels + y * surface.stride + box.left;
+        if (std::exchange(last_row, row) == row)
+            std::copy_n(target - surface.stride, columns.size(), target);
+        else
+            std::ranges::transform(columns, target, [row](int column) { return row[column]; });
+    }
 }
 
 }  // namespace instep

@@ -14,4 +14,9 @@ void fill_rounded_rect(const Surface& surface, const Rect& rect, Color color, co
 
 void fill_line(const Surface& surface, Point from, Point to, Color color, float width);
 
+void fill_polygon(const Surface& surface, std::span<const Point> corners, Color color, float outline);
+
+/// Each pixel takes the nearest of `source`.
+void stretch_pixels(const Surface& surface, const Pixels& source, const Rect& area);
+
 }  // namespace instep

@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include <instep/common/time.hpp>
+#include <instep/common/detail/time.hpp>
 
 // The part of asio that the server and the client need, compiled once.
 

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <span>
 
-#include <instep/common/time.hpp>
+#include <instep/common/detail/time.hpp>
 
 #include "socket.hpp"
 

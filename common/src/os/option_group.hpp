@@ -13,7 +13,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include <instep/common/time.hpp>
+#include <instep/common/detail/time.hpp>
 #include <instep/sim/detail/settings.hpp>
 #include <instep/sim/error.hpp>
 

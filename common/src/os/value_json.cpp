@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "protocol/text.hpp"
+#include "state/document.hpp"
 #include "state/labels.hpp"
 #include "state/value.hpp"
 #include "state/value_text.hpp"
@@ -16,8 +17,9 @@ namespace {
 /// Writes as it walks: a document tree of a large state would take twenty times the state's memory.
 class JsonWriter {
 public:
-    JsonWriter(const Schema& schema, JsonStyle style, JsonEnums enums) : schema_{schema}, style_{style}, enums_{enums} {
-        for (const SchemaType& type : schema.types) {
+    JsonWriter(const Document& document, JsonStyle style, JsonEnums enums)
+        : document_{document}, schema_{document.root().layout().schema()}, style_{style}, enums_{enums} {
+        for (const SchemaType& type : schema_.types) {
             auto& names = names_.emplace_back();
             for (const SchemaMember& member : type.members) names.push_back(quoted(member.name));
         }
@@ -41,6 +43,13 @@ public:
                 if (label != nullptr) text_ += ", \"type\": " + quoted(label->name);
                 finish_pair(value.parts().next());
                 break;
+            case TypeKind::unique_pointer: write_object(value); break;
+            case TypeKind::shared_pointer:
+            case TypeKind::weak_pointer:
+                if (const auto object = document_.object_at(value)) return write_object(*object);
+                text_ += value.as_unsigned() == 0 ? "null" : "{\"at\": " + quoted(document_.target_of(value)) + '}';
+                break;
+            case TypeKind::record: write_record(value); break;
             case TypeKind::array:
             case TypeKind::sequence:
             case TypeKind::set:
@@ -50,9 +59,55 @@ public:
         }
     }
 
-    [[nodiscard]] std::string finish() && { return std::move(text_); }
+    /// Far objects join the members of the root, which is wrapped if it has none.
+    [[nodiscard]] std::string finish() && {
+        if (document_.far_objects().empty()) return std::move(text_);
+        if (document_.root().kind() == TypeKind::structure)
+            text_.erase(text_.find_last_not_of(" \n", text_.size() - 2) + 1);
+        else
+            text_.insert(0, "{\"value\": ");
+        ++depth_;
+        for (const std::uint32_t number : document_.far_objects()) {
+            begin_member(true, '#' + std::to_string(number));
+            write_object(document_.objects()[number - 1]);
+        }
+        end_members();
+        return std::move(text_);
+    }
 
 private:
+    void write_object(const Value& pointer) {
+        if (pointer.size() == 0) return static_cast<void>(text_ += "null");
+        const std::string& name = pointer.tagged()->members.front().name;
+        if (name.empty()) return write(pointer.parts().next());
+        text_ += "{\"type\": " + quoted(name);
+        finish_pair(pointer.parts().next());
+    }
+
+    void write_record(const Value& record) {
+        text_ += '{';
+        ++depth_;
+        bool follows_another = false;
+        for (NamedParts items{record}; !items.done();) {
+            const auto [step, item] = items.next();
+            begin_member(std::exchange(follows_another, true), path_text({step}));
+            write(item);
+        }
+        end_members();
+    }
+
+    void begin_member(bool follows_another, const std::string& name) {
+        if (follows_another) text_ += style_ == JsonStyle::indented ? "," : ", ";
+        if (style_ == JsonStyle::indented) break_line();
+        text_ += quoted(name) + ": ";
+    }
+
+    void end_members() {
+        --depth_;
+        if (style_ == JsonStyle::indented) break_line();
+        text_ += '}';
+    }
+
     [[nodiscard]] const std::vector<std::string>& names_of(const Value& value) const {
         return names_[static_cast<std::size_t>(&value.type() - schema_.types.data())];
     }
@@ -77,7 +132,12 @@ private:
             if (is_tall) break_line();
             if (is_object) text_.append(names_of(value)[index]).append(": ");
             if (value.kind() == TypeKind::map) text_ += "{\"key\": ";
-            write(parts.next());
+            const Value part = parts.next();
+            // An engine's own bytes mean nothing to a reader, so only their number is given.
+            if (value.type().is_engine() && part.kind() == TypeKind::string)
+                text_ += std::to_string(part.as_string().size());
+            else
+                write(part);
             if (value.kind() == TypeKind::map) finish_pair(parts.next());
         }
         if (is_tall) {
@@ -96,12 +156,14 @@ private:
     [[nodiscard]] bool holds_only_leaves(const SchemaType& type) const {
         return std::ranges::all_of(type.members, [&](const SchemaMember& member) {
             const SchemaType& part = schema_.type_of(member);
-            return part.members.empty() || part.kind == TypeKind::flags;
+            return is_scalar(part.kind) || part.kind == TypeKind::string || part.kind == TypeKind::flags ||
+                   (part.kind == TypeKind::structure && part.members.empty());
         });
     }
 
     void break_line() { text_.append("\n").append(2 * depth_, ' '); }
 
+    const Document& document_;
     const Schema& schema_;
     JsonStyle style_;
     JsonEnums enums_;
@@ -115,8 +177,9 @@ private:
 
 std::string to_json(const Schema& schema, ByteView value, JsonStyle style, JsonEnums enums) {
     const Layout layout{schema};
-    JsonWriter writer{schema, style, enums};
-    writer.write(layout.read(value));
+    const Document document{layout, value};
+    JsonWriter writer{document, style, enums};
+    writer.write(document.root());
     return std::move(writer).finish();
 }
 

@@ -5,7 +5,7 @@
 
 #include <instep/sim/error.hpp>
 
-#include "state/path.hpp"
+#include "state/document.hpp"
 
 namespace instep {
 namespace {
@@ -47,7 +47,7 @@ std::variant<ContentQuery, std::string> ContentSearch::narrow(const ContentQuery
     if (next.size > 1) return next;
     try {
         const Layout layout{content_.schema};
-        return field_at(layout.read(content_.bytes), static_cast<std::size_t>(next.offset)).path;
+        return Document{layout, content_.bytes}.field_at(content_.bytes.data() + next.offset).path;
     } catch (const DecodeError&) {  // A struct with no default constructor cannot be described.
         return "";
     }

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include <instep/common/time.hpp>
+#include <instep/common/detail/time.hpp>
 #include <instep/common/transport.hpp>
 
 #include "framing.hpp"

@@ -9,9 +9,9 @@
 #include <variant>
 #include <vector>
 
+#include <instep/common/detail/time.hpp>
 #include <instep/common/handshake.hpp>
 #include <instep/common/recording.hpp>
-#include <instep/common/time.hpp>
 #include <instep/sim/detail/rules.hpp>
 
 #include "crypto.hpp"

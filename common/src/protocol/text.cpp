@@ -10,7 +10,7 @@
 #include <utf8.h>
 #include <nlohmann/json.hpp>
 
-#include <instep/sim/limits.hpp>
+#include <instep/sim/detail/limits.hpp>
 
 namespace instep {
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include <instep/common/time.hpp>
+#include <instep/common/detail/time.hpp>
 
 #include "framing.hpp"
 

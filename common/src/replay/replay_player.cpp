@@ -49,22 +49,28 @@ void ReplayPlayer::load_keyframe() {
 }
 
 bool ReplayPlayer::step() {
+    return take_step(true);
+}
+
+bool ReplayPlayer::take_step(bool is_shown) {
     if (!reader_->next()) return false;
-    simulation_->step(reader_->turn());
-    simulation_->save(snapshot_);
-    hash_ = hash_bytes(snapshot_);
+    is_shown ? simulation_->step_shown(reader_->turn()) : simulation_->step(reader_->turn());
+    hash_ = simulation_->hash(snapshot_);
     if (hash_ != reader_->hash()) throw ReplayMismatch{reader_->name(), reader_->tick()};
     return true;
 }
 
 void ReplayPlayer::seek(Tick tick) {
     tick = std::clamp(tick, first_tick(), last_tick_);
-    if (tick < reader_->tick() || reader_->keyframe_before(tick) > reader_->tick()) {
-        reader_->seek(tick);
+    // The last tick is stepped to, so that it is shown.
+    const Tick before =
+        simulation_->asks_if_shown() || simulation_->has_engine() ? std::max(tick - 1, first_tick()) : tick;
+    if (tick < reader_->tick() || reader_->keyframe_before(before) > reader_->tick()) {
+        reader_->seek(before);
         load_keyframe();
     }
     while (reader_->tick() < tick) {
-        if (!step()) break;
+        if (!take_step(reader_->tick() + 1 == tick)) break;
     }
 }
 

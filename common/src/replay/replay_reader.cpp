@@ -1,4 +1,5 @@
 #include "replay_reader.hpp"
+#include "state/document.hpp"
 
 #include <algorithm>
 #include <vector>
@@ -138,7 +139,7 @@ private:
 
     void read_keyframe(const BlockHead& head) {
         keyframe_ = detail::unpack(take_body(head));
-        const std::uint64_t hash = hash_bytes(*keyframe_);
+        const std::uint64_t hash = hash_snapshot(header_.game.state, *keyframe_);
         if (hash_.value_or(hash) != hash) fail_to_decode("a keyframe does not match its tick's hash");
         hash_ = hash;
         model_ = {};

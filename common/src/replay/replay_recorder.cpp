@@ -131,7 +131,9 @@ void ReplayRecorder::add(ByteView turn, std::uint64_t hash, ByteView snapshot) {
         out.bytes(turn);
     }
     ++waiting_turns_;
-    if (++tick_ % keyframe_interval_ == 0) {
+    is_keyframe_due_ = ++tick_ % keyframe_interval_ == 0 || is_keyframe_due_;
+    if (is_keyframe_due_ && !snapshot.empty()) {
+        is_keyframe_due_ = false;
         hand_over(snapshot);
     } else if (waiting_turns_ == turns_per_block_) {
         hand_over({});

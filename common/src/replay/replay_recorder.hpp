@@ -36,7 +36,7 @@ public:
     /// Finishes, if that has not been done.
     ~ReplayRecorder();
 
-    /// The next tick's turn, and the state that it led to.
+    /// The next tick's turn, and the state that it led to. If `snapshot` is empty, a keyframe waits for the next.
     void add(ByteView turn, std::uint64_t hash, ByteView snapshot);
 
     /// `snapshot` is the last state, if there is one to give. Nothing may be added afterwards.
@@ -55,6 +55,7 @@ private:
     Tick waiting_turns_ = 0;
     /// Each a hash, a varint size and a turn.
     Bytes turns_;
+    bool is_keyframe_due_ = false;
     bool finished_ = false;
 };
 

@@ -140,8 +140,7 @@ std::optional<Bytes> recorded_state(const Rules& rules, ReplayReader& replay, Ti
     // Whatever version made the file, a state that has the recorded hash is the recorded state.
     const auto simulation = rules.load(state);
     while (replay.tick() < tick && replay.next()) detail::step_or_explain(*simulation, replay.turn());
-    simulation->save(state);
-    if (hash_bytes(state) != replay.hash()) return std::nullopt;
+    if (simulation->save_and_hash(state) != replay.hash()) return std::nullopt;
     return state;
 }
 
@@ -159,7 +158,7 @@ Verdict diff_replays(const Rules& rules, const std::filesystem::path& left, cons
 
 StateDiff diff_outcomes(const GameUnderTest& game, const detail::Outcome& left, const detail::Outcome& right) {
     const GameInfo& info = game.rules->info();
-    if (left.state != right.state) return diff_states(info.state, left.state, right.state);
+    if (left.state_hash != right.state_hash) return diff_states(info.state, left.state, right.state);
     if (left.effects.size() != right.effects.size()) {
         return {{{"effects().size()", std::to_string(left.effects.size()), std::to_string(right.effects.size())}}, 1};
     }

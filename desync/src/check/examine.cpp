@@ -75,7 +75,7 @@ private:
             if (!divergence && earlier) divergence = earlier->compare(played, trials.tick(), trials.outcome().state);
             if (played == 0) verdict_.first_tick = trials.tick();
             verdict_.tick = trials.tick();
-            verdict_.hash = hash_bytes(trials.outcome().state);
+            verdict_.hash = trials.outcome().state_hash;
 
             const BadTick tick{game_, inputs_, played, trials.state_before()};
             if (divergence) return plays_everything ? refine_cause(tick, *divergence) : void();
@@ -88,6 +88,7 @@ private:
                 return finding_.inputs.turns.resize(played);
             progress(played, inputs_.turns.size() + 1);
         }
+        if (plays_everything) verdict_.divergence = trials.finish();
     }
 
     void note_overflow(const BadTick& tick, const Trials& trials) {

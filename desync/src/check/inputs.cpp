@@ -197,8 +197,7 @@ void record(const Rules& rules, const MatchInputs& inputs, NewFile file, const R
             failure = {thrown.reason(), turn};
             break;
         }
-        simulation->save(state);
-        writer.add_turn(turn, hash_bytes(state));
+        writer.add_turn(turn, simulation->save_and_hash(state));
         if (writer.tick() % options.keyframe_interval == 0) writer.add_keyframe(state);
         file.write(writer.take());
         options.progress(writer.tick() - first_tick, inputs.turns.size());

@@ -46,9 +46,8 @@ void follow_recording(const Rules& rules, ReplayReader& replay, const Progress& 
     replay.seek(verdict.first_tick);
     const auto simulation = rules.load(replay.keyframe());
     for (Bytes state;; step_or_explain(*simulation, replay.turn())) {
-        simulation->save(state);
         verdict.tick = replay.tick();
-        verdict.hash = hash_bytes(state);
+        verdict.hash = simulation->hash(state);
         if (verdict.hash != replay.hash()) {
             verdict.divergence = explain_mismatch(rules, *simulation, replay);
             return;

@@ -1,4 +1,5 @@
 #include "rerecord.hpp"
+#include "state/document.hpp"
 #include "state/labels.hpp"
 
 #include <algorithm>
@@ -49,7 +50,8 @@ public:
 private:
     /// Leaving out what was added gives the old bytes exactly. A field that was removed cannot be put back.
     [[nodiscard]] std::uint64_t hash_as_old(ByteView state) const {
-        return has_same_fields_ ? hash_bytes(state) : hash_bytes(migrate(schema_, state, old_schema_, first_keyframe_));
+        return has_same_fields_ ? hash_snapshot(schema_, state)
+                                : hash_snapshot(old_schema_, migrate(schema_, state, old_schema_, first_keyframe_));
     }
 
     Divergence& note_change(Tick tick) {
@@ -92,9 +94,9 @@ Rerecording write_anew(const Rules& rules, ReplayReader old, const std::filesyst
         const bool was_recorded = old.next();  // The turn that the game failed on was not.
         if (!was_recorded && !old.failure()) throw Error{old.name() + " changed while it was being read"};
         detail::step_or_explain(*simulation, turn);
-        simulation->save(state);
+        const std::uint64_t hash = simulation->save_and_hash(state);
         if (was_recorded) finder.see(old, state);
-        writer.add_turn(turn, hash_bytes(state));
+        writer.add_turn(turn, hash);
         if (old.has_keyframe() || !was_recorded) writer.add_keyframe(state);
         file.write(writer.take());
         progress(old.tick() - old.first_tick(), inputs.turns.size());

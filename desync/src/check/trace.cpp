@@ -44,14 +44,14 @@ void print(const auto& bytes) {
 }  // namespace
 
 void Outcome::take(const AnySimulation& simulation) {
-    simulation.save(state);
+    state_hash = simulation.save_and_hash(state);
     effects.resize(simulation.effect_count());
     for (std::size_t index = 0; index < effects.size(); ++index) simulation.save_effect(index, effects[index]);
     result = simulation.result();
 }
 
 std::uint64_t Outcome::hash() const {
-    std::uint64_t combined = hash_bytes(state);
+    std::uint64_t combined = state_hash;
     for (const Bytes& effect : effects) combined = 31 * combined + hash_bytes(effect);
     return result ? combined ^ hash_bytes(*result) : combined;
 }
@@ -67,8 +67,7 @@ void play_trace(const Rules& rules, const TraceRequest& request, const StepObser
             answer.outcome.take(*simulation);
             if (const auto text = take_overflow(); text && answer.overflow.turns == 0)
                 answer.overflow = {answer.agreed + 1, *text};
-            const std::uint64_t hash =
-                request.hashes_outcomes ? answer.outcome.hash() : hash_bytes(answer.outcome.state);
+            const std::uint64_t hash = request.hashes_outcomes ? answer.outcome.hash() : answer.outcome.state_hash;
             if (request.hashes.empty()) {
                 answer.hashes.push_back(hash);
             } else if (hash != request.hashes[static_cast<std::size_t>(answer.agreed)]) {

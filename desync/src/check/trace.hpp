@@ -21,17 +21,21 @@ inline constexpr std::string_view playing_mark = "instep plays\n";
 /// All that a tick gives.
 struct Outcome {
     Bytes state;
+    std::uint64_t state_hash = 0;
     std::vector<Bytes> effects;
     std::optional<Bytes> result;
 
     void take(const AnySimulation& simulation);
     [[nodiscard]] std::uint64_t hash() const;
 
-    bool operator==(const Outcome&) const = default;
+    /// An engine's bytes may differ between equal states.
+    bool operator==(const Outcome& other) const {
+        return state_hash == other.state_hash && effects == other.effects && result == other.result;
+    }
 
     template <class Archive>
     void serialize(Archive& archive) {
-        archive(CEREAL_NVP(state), CEREAL_NVP(effects), CEREAL_NVP(result));
+        archive(CEREAL_NVP(state), CEREAL_NVP(state_hash), CEREAL_NVP(effects), CEREAL_NVP(result));
     }
 };
 

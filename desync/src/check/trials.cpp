@@ -15,7 +15,7 @@
 namespace instep::detail {
 namespace {
 
-enum class Variation : std::uint8_t { none, restored, rolled_back, observed };
+enum class Variation : std::uint8_t { none, restored, rolled_back, observed, shown };
 
 struct Trial {
     const char* name;
@@ -29,7 +29,7 @@ struct Trial {
 constexpr MemoryConditions usual_memory{};
 
 /// When several differ on one tick, the first is reported, so each comes before those that its fault would also upset.
-constexpr std::array<Trial, 6> trials{{
+constexpr std::array<Trial, 7> trials{{
     {"twin", "a twin run", "step reads something outside the state: a static or global variable, a clock or an address",
      usual_memory},
     {"filled", "a run in differently filled memory",
@@ -47,6 +47,8 @@ constexpr std::array<Trial, 6> trials{{
     {"drawn", "a run that is drawn between ticks",
      "drawing, bot, result or at_break changes something that step reads: look for mutable, const_cast or a global",
      std::nullopt, Variation::observed},
+    {"shown", "a run whose ticks are shown", "something that is saved or emitted depends on step.is_shown()",
+     std::nullopt, Variation::shown},
 }};
 
 /// Ticks of each wrong prediction, and between two of them.
@@ -55,7 +57,8 @@ constexpr Tick rollback_depth = 4;
 constexpr const char* wrong_copy =
     "copying the game leaves something out or shares it, through a pointer or a hand-written copy";
 constexpr const char* branching_serialize =
-    "serialize must list every member unconditionally; keep what may be absent in a std::optional";
+    "serialize must list every member unconditionally; keep what may be absent in a std::optional, or split it into "
+    "save and load";
 
 void advance_in(const std::optional<MemoryConditions>& memory, const StepObserver& observer,
                 std::unique_ptr<AnySimulation>& simulation, const auto& advance) {
@@ -106,10 +109,14 @@ std::optional<Divergence> Trials::advance_other(Run& run, const auto& advance) {
     };
     try {
         if (run.simulation) prepare(run);
+        is_shown_ = trial.variation == Variation::shown;
         advance_in(trial.memory, other_observer_, run.simulation, advance);
         other_.take(*run.simulation);
-        if (other_ == outcome_) return std::nullopt;
-        return divergence(" differs", diff_outcomes(game_, outcome_, other_));
+        if (other_ != outcome_) return divergence(" differs", diff_outcomes(game_, outcome_, other_));
+        if (other_.state == outcome_.state) return std::nullopt;
+        StateDiff views = diff_states(rules_.info().state, outcome_.state, other_.state);
+        if (views.total == 0) return std::nullopt;
+        return divergence(" differs in what an engine's checksum does not cover", std::move(views));
     } catch (const std::exception& failure) {
         return divergence(" fails: " + escape_bytes(failure.what()), {});
     }
@@ -119,12 +126,19 @@ std::optional<Divergence> Trials::advance_each(const auto& advance) {
     const bool is_control = !runs_.empty() && runs_.front().trial->memory;
     std::swap(before_, outcome_);
     static_cast<void>(take_overflow());
+    is_shown_ = false;
     advance_in(is_control ? std::optional{usual_memory} : std::nullopt, plain_observer_, plain_, advance);
     outcome_.take(*plain_);
     overflow_ = take_overflow();
+    if (plain_->has_engine() && filter_.only.empty()) checksums_.see(*layout_, outcome_.state);
     if (auto divergence = filter_.has("serialize") ? examine_snapshot() : std::nullopt) return divergence;
 
     for (Run& run : runs_) {
+        // Until a step asks, there is nothing to find, and the run can start from a snapshot.
+        if (run.trial->variation == Variation::shown && filter_.only.empty() && !run.simulation) {
+            if (!plain_->asks_if_shown()) continue;
+            run.simulation = rules_.load(before_.state);
+        }
         if (auto divergence = advance_other(run, advance)) return divergence;
     }
     if (!filter_.has("restored")) return std::nullopt;
@@ -137,13 +151,29 @@ std::optional<Divergence> Trials::start() {
 }
 
 std::optional<Divergence> Trials::step(ByteView turn) {
-    return advance_each([&](const std::unique_ptr<AnySimulation>& simulation) { step_or_explain(*simulation, turn); });
+    return advance_each([&](const std::unique_ptr<AnySimulation>& simulation) {
+        is_shown_ ? simulation->step_shown(turn) : step_or_explain(*simulation, turn);
+    });
+}
+
+std::optional<Divergence> Trials::finish() const {
+    const std::string field = checksums_.stuck_field();
+    if (field.empty()) return std::nullopt;
+    return Divergence{.check = "serialize",
+                      .tick = tick(),
+                      .summary = "an engine's bytes changed and its checksum never did, so no desync could be seen",
+                      .left_name = "first",
+                      .right_name = "last",
+                      .diff = {{{field, "the same", "the same"}}, 1},
+                      .likely_cause = "checksum does not cover the engine's state",
+                      .kind = Divergence::Kind::bad_snapshot};
 }
 
 void Trials::prepare(Run& run) {
     AnySimulation& simulation = *run.simulation;
     switch (run.trial->variation) {
-        case Variation::none: break;
+        case Variation::none:
+        case Variation::shown: break;
         case Variation::restored: run.simulation = std::move(restored_); break;
         case Variation::rolled_back:
             if (simulation.tick() % rollback_depth == 0) mispredict(simulation);
@@ -171,8 +201,7 @@ void Trials::mispredict(AnySimulation& simulation) {
     }
     for (Tick guessed = 0; guessed < rollback_depth && !simulation.result(); ++guessed) simulation.step({});
     simulation.assign(*checkpoint_);
-    simulation.save(scratch_);
-    is_copy_wrong_ = scratch_ != before_.state;
+    is_copy_wrong_ = simulation.hash(scratch_) != before_.state_hash;
 }
 
 std::optional<Divergence> Trials::load_snapshot() {

@@ -8,6 +8,7 @@
 
 #include <instep/desync/detail/check.hpp>
 
+#include "checksum_watch.hpp"
 #include "inputs.hpp"
 #include "state/value.hpp"
 #include "trace.hpp"
@@ -35,6 +36,8 @@ public:
     /// These give the first way in which the runs now differ. What the plain run throws is passed on.
     [[nodiscard]] std::optional<Divergence> start();
     [[nodiscard]] std::optional<Divergence> step(ByteView turn);
+    /// What only the whole match shows.
+    [[nodiscard]] std::optional<Divergence> finish() const;
 
     /// From now on, `observer` takes the steps of the plain run, or else of all the others.
     void observe(bool is_plain_run, StepObserver observer);
@@ -77,6 +80,8 @@ private:
     Outcome outcome_;
     Outcome other_;
     std::optional<std::string> overflow_;
+    ChecksumWatch checksums_;
+    bool is_shown_ = false;
     bool is_copy_wrong_ = false;
     Bytes scratch_;
 };

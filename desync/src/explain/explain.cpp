@@ -11,7 +11,7 @@
 #include "check/process_trials.hpp"
 #include "check/trace_player.hpp"
 #include "os/process.hpp"
-#include "state/path.hpp"
+#include "state/document.hpp"
 
 namespace instep::detail {
 namespace {
@@ -123,27 +123,32 @@ private:
 };
 
 /// As in a diff, the game's own fields come first.
-std::size_t first_differing_byte(const Value& left, const Value& right) {
-    const auto offset_in = [&](const Value& ours, const Value& theirs) {
-        return static_cast<std::size_t>(std::to_address(std::ranges::mismatch(ours.bytes(), theirs.bytes()).in1) -
-                                        left.bytes().data());
-    };
-    const Value left_game = left.find("game").value();
-    const Value right_game = right.find("game").value();
-    return std::ranges::equal(left_game.bytes(), right_game.bytes()) ? offset_in(left, right)
-                                                                     : offset_in(left_game, right_game);
+const std::byte* first_differing_byte(const Document& left, const Document& right) {
+    std::vector pairs{std::pair{left.root().find("game").value(), right.root().find("game").value()}};
+    for (std::size_t index = 0; index < std::min(left.objects().size(), right.objects().size()); ++index)
+        pairs.emplace_back(left.objects()[index], right.objects()[index]);
+    pairs.emplace_back(left.root(), right.root());
+    for (const auto& [ours, theirs] : pairs) {
+        const auto found = std::ranges::mismatch(ours.bytes(), theirs.bytes()).in1;
+        if (found != ours.bytes().end()) return std::to_address(found);
+    }
+    return nullptr;
 }
 
 /// Gives the field's steps, or nothing if the states are equal.
 std::optional<std::vector<std::uint32_t>> choose_field(const Schema& schema, const Bytes& left, const Bytes& right,
                                                        Explanation& explanation) {
-    if (left.empty() || right.empty() || left == right) return std::nullopt;
+    if (left.empty() || right.empty()) return std::nullopt;
     const Layout layout{schema};
-    const Value state = layout.read(left);
-    const FieldPlace place = field_at(state, first_differing_byte(state, layout.read(right)));
+    const Bytes left_part = hashed_part(schema, left);
+    const Bytes right_part = hashed_part(schema, right);
+    const Document state{layout, left_part};
+    const std::byte* const differing = first_differing_byte(state, {layout, right_part});
+    if (differing == nullptr) return std::nullopt;
+    const FieldPlace place = state.field_at(differing);
     constexpr std::string_view prefix = "game.";
     explanation.field = place.path.substr(place.path.starts_with(prefix) ? prefix.size() : 0);
-    if (place.value.type().members.empty() && place.value.type().size > 0) explanation.type = place.value.type();
+    if (is_scalar(place.value.kind())) explanation.type = place.value.type();
     return place.steps;
 }
 
@@ -188,7 +193,7 @@ Explanation explain(const GameUnderTest& game, const std::filesystem::path& repl
         explanation.first_differing_draw = first_differing_draw(left.draws, right.draws);
 
     // A fault that does not repeat exactly has other values now, and the lines are of these runs.
-    if (!left.failure && !right.failure && left.outcome.state != right.outcome.state) {
+    if (!left.failure && !right.failure && left.outcome.state_hash != right.outcome.state_hash) {
         explanation.verdict.divergence->diff = diff_outcomes(game, left.outcome, right.outcome);
     }
     explanation.field = explanation.verdict.divergence->field();

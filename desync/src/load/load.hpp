@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include <instep/common/time.hpp>
+#include <instep/common/detail/time.hpp>
 #include <instep/common/transport.hpp>
 #include <instep/sim/detail/rules.hpp>
 

@@ -27,8 +27,7 @@ public:
     [[nodiscard]] bool apply(Tick tick, ByteView turn, std::uint32_t hash) {
         if (has_reached(tick)) return true;
         simulation_->step(turn);
-        simulation_->save(snapshot_);
-        return static_cast<std::uint32_t>(hash_bytes(snapshot_)) == hash || std::exchange(has_diverged_, true);
+        return static_cast<std::uint32_t>(simulation_->hash(snapshot_)) == hash || std::exchange(has_diverged_, true);
     }
 
 private:

@@ -42,6 +42,7 @@ struct Arguments {
     bool has_seed = false;
     std::string link = "broadband";
     int frames_per_second = 60;
+    std::size_t late_clients = 0;
     bool one_lane = false;
     std::string record;
     std::string reports;

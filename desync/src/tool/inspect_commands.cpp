@@ -1,4 +1,5 @@
 #include <limits>
+#include "state/document.hpp"
 
 #include <fmt/format.h>
 
@@ -60,7 +61,7 @@ int dump_command(const GameUnderTest& game, const Arguments& arguments, Console&
     if (console.is_json()) {
         // Not through `event`, whose document tree would take twenty times a large state's memory.
         console.print(fmt::format(R"({{"event":"state","tick":{},"hash":"{}","state":{}}})", tick,
-                                  hash_text(hash_bytes(state)),
+                                  hash_text(hash_snapshot(schema, state)),
                                   to_json(schema, state, JsonStyle::one_line, JsonEnums::names)));
     } else {
         console.text(to_json(schema, state, JsonStyle::indented, JsonEnums::names));

@@ -142,6 +142,8 @@ private:
         int& frames = arguments_.frames_per_second;
         options_of(run).number("--fps", 0, 1000, with_default("How often clients predict; 0 for never", frames),
                                into(frames));
+        options_of(run).number<std::size_t>("--late", 0, max_seats, "How many of the clients join halfway through",
+                                            into(arguments_.late_clients));
         run.add_flag("--one-lane", arguments_.one_lane, "Never open a second connection");
         run.add_option("--record", arguments_.record, "Save the match as this new replay")->type_name("FILE");
         run.add_option("--reports", arguments_.reports, "Save desync reports in this folder")->type_name("DIR");

@@ -31,8 +31,9 @@ VirtualOptions options_for(const Rules& rules, const Arguments& arguments) {
     const BotMatch& match = arguments.match;
     const auto link = find_link(arguments.link);
     if (!link) throw Error{"there is no link named " + quoted(arguments.link)};
+    if (arguments.late_clients >= match.player_count(rules)) throw Error{"at least one client must not be late"};
     VirtualOptions options{.seed = match.seed,
-                           .clients = match.player_count(rules),
+                           .clients = match.player_count(rules) - arguments.late_clients,
                            .link = *link,
                            .frames_per_second = arguments.frames_per_second};
     options.match.tick_rate = match.tick_rate.value_or(rules.default_tick_rate());
@@ -49,6 +50,7 @@ public:
         : arguments_{arguments}, console_{console}, match_{game.rules, options_for(*game.rules, arguments)} {
         match_.on_start = [this](const MatchHeader& header, ByteView snapshot) { start_recording(header, snapshot); };
         match_.on_turn = [this](Tick tick, ByteView turn, std::uint64_t hash, ByteView snapshot) {
+            last_tick_ = tick;
             if (recorder_) recorder_->add(turn, hash, snapshot);
             for (TurnReader reader{turn}; const auto entry = reader.next();) {
                 has_changed_an_input_ = has_changed_an_input_ || entry->kind == EntryKind::input;
@@ -60,6 +62,8 @@ public:
             if (game.draw && view.current != nullptr) game.draw(*view.current);
         };
         const int tick_rate = arguments.match.tick_rate.value_or(game.rules->default_tick_rate());
+        if (arguments.late_clients > 0)
+            join_halfway(std::chrono::seconds{arguments.match.ticks / tick_rate} + spare_time);
         has_ended_ = match_.run_to_end(std::chrono::seconds{arguments.match.ticks / tick_rate} + spare_time);
         length_ = Duration{std::chrono::seconds{1}} / tick_rate * std::max<Tick>(match_.match().status().tick, 1);
         finish_recording();
@@ -88,6 +92,18 @@ public:
     }
 
 private:
+    void join_halfway(Duration limit) {
+        match_.run_until([this] { return 2 * last_tick_ >= arguments_.match.ticks; }, limit);
+        if (match_.match().status().ending) throw Error{"the match ended before the late clients could join"};
+        for (std::size_t late = 0; late < arguments_.late_clients; ++late) {
+            VirtualClientOptions options{.frames_per_second = arguments_.frames_per_second};
+            options.session.bot = arguments_.match.seed + match_.client_count();
+            options.session.second_lane = !arguments_.one_lane;
+            match_.add_client(options);
+            most_lanes_.push_back(1);
+        }
+    }
+
     void start_recording(const MatchHeader& header, ByteView snapshot) {
         if (arguments_.record.empty()) return;
         ReplayRecorder::Options options{
@@ -177,6 +193,7 @@ private:
     std::optional<ReplayRecorder> recorder_;
     AnyVirtualMatch match_;
     std::vector<std::size_t> most_lanes_ = std::vector<std::size_t>(match_.client_count(), 1);
+    Tick last_tick_ = 0;
     Duration length_{};
     bool has_ended_ = false;
     bool has_changed_an_input_ = false;

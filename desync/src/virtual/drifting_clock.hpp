@@ -3,7 +3,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include <instep/common/time.hpp>
+#include <instep/common/detail/time.hpp>
 
 namespace instep {
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include <instep/common/time.hpp>
+#include <instep/common/detail/time.hpp>
 
 /// How a server shares its threads' time between matches. All loads are in threads: 0.5 is half of one.
 namespace instep {

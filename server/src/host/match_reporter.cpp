@@ -1,4 +1,5 @@
 #include "match_reporter.hpp"
+#include "state/document.hpp"
 
 #include <instep/common/value_json.hpp>
 #include <instep/sim/error.hpp>
@@ -72,7 +73,7 @@ void MatchReporter::close(const std::string& reason) {
 void MatchReporter::on_start(const MatchHeader& header, ByteView snapshot) {
     unless_closed([&] {
         phase_ = MatchPhase::running;
-        hash_ = hash_bytes(snapshot);
+        hash_ = hash_snapshot(header.game.state, snapshot);
         ++services_.metrics.matches_started;
         announce("started", {{"match", name_}, {"seed", seed_}, {"tick_rate", header.tick_rate}});
         if (services_.storage.records()) replay_.emplace(services_.storage, header, snapshot);

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include <instep/common/time.hpp>
+#include <instep/common/detail/time.hpp>
 
 namespace instep {
 

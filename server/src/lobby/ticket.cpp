@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include <instep/sim/detail/limits.hpp>
 #include <instep/sim/error.hpp>
-#include <instep/sim/limits.hpp>
 
 #include "protocol/crypto.hpp"
 #include "protocol/text.hpp"

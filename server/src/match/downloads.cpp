@@ -74,7 +74,7 @@ std::shared_ptr<Download> Downloads::newest_within(Tick first, Tick last) const 
 }
 
 bool Downloads::is_full() const {
-    return downloads_.size() >= std::max(max_download_bytes / history_.snapshot().size(), min_downloads);
+    return downloads_.size() >= std::max(max_download_bytes / history_.snapshot_size(), min_downloads);
 }
 
 bool Downloads::withdraw_slowest(LocalTime now) {

@@ -39,8 +39,7 @@ std::shared_ptr<const Bytes> Excerpt::resimulate(const Rules& rules, const std::
             simulation->step(sealed.turn);
         }
         auto state = std::make_shared<Bytes>();
-        simulation->save(*state);
-        return hash_bytes(*state) == turns.back().hash ? state : nullptr;
+        return simulation->save_and_hash(*state) == turns.back().hash ? state : nullptr;
     } catch (...) {
         return nullptr;
     }
@@ -48,12 +47,12 @@ std::shared_ptr<const Bytes> Excerpt::resimulate(const Rules& rules, const std::
 
 History::History(const AnySimulation& simulation, Tick delay)
     : tick_rate_{simulation.tick_rate()}, span_length_{seconds_per_span * tick_rate_}, delay_{delay} {
-    save(simulation);
+    save(simulation, true);
     start_span();
 }
 
 void History::add(const AnySimulation& simulation, ByteView turn) {
-    save(simulation);
+    save(simulation, !simulation.has_engine() || tick_ + 1 - spans_.back().tick >= span_length_);
     ++tick_;
     Span& last = spans_.back();
     append(last.turns, turn);
@@ -67,7 +66,13 @@ void History::add(const AnySimulation& simulation, ByteView turn) {
     drop_old_spans();
 }
 
-void History::save(const AnySimulation& simulation) {
+void History::save(const AnySimulation& simulation, bool needs_snapshot) {
+    if (!needs_snapshot) {
+        hash_ = simulation.hash(hashed_);
+        snapshots_.clear();
+        snapshot_bytes_ = 0;
+        return;
+    }
     const auto max_count = static_cast<std::size_t>(tick_rate_ / 3) + 2;
     Bytes buffer;
     while (snapshots_.size() > 1 && (snapshots_.size() >= max_count || snapshot_bytes_ > max_kept_snapshot_bytes)) {
@@ -75,10 +80,11 @@ void History::save(const AnySimulation& simulation) {
         buffer = std::move(snapshots_.front());
         snapshots_.pop();
     }
-    if (!snapshots_.empty()) fit(buffer, snapshot().size());
-    simulation.save(buffer);
+    if (snapshot_size_ > 0) fit(buffer, snapshot_size_);
+    const std::uint64_t hash = simulation.save_and_hash(buffer);
     if (buffer.size() > max_snapshot_bytes) throw Error{"the state is larger than 256 MiB"};
-    hash_ = hash_bytes(buffer);
+    hash_ = hash;
+    snapshot_size_ = buffer.size();
     snapshot_bytes_ += buffer.size();
     snapshots_.push() = std::move(buffer);
 }

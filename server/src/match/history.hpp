@@ -46,7 +46,12 @@ public:
 
     [[nodiscard]] Tick first_tick() const { return spans_.front().tick; }
     [[nodiscard]] Tick tick() const { return tick_; }
-    [[nodiscard]] ByteView snapshot() const { return snapshots_[snapshots_.size() - 1]; }
+    /// Empty between checkpoints if the state has an engine, since that is hashed without being saved.
+    [[nodiscard]] ByteView snapshot() const {
+        return snapshots_.empty() ? ByteView{} : snapshots_[snapshots_.size() - 1];
+    }
+    /// Of the last that was saved.
+    [[nodiscard]] std::size_t snapshot_size() const { return snapshot_size_; }
     [[nodiscard]] std::uint64_t hash() const { return hash_; }
 
     /// Empty if it is no longer held.
@@ -74,7 +79,7 @@ private:
         std::vector<TurnEnd> ends;
     };
 
-    void save(const AnySimulation& simulation);
+    void save(const AnySimulation& simulation, bool needs_snapshot);
     void start_span();
     void thin_checkpoints();
     void drop_old_spans();
@@ -91,6 +96,8 @@ private:
     /// The last is that of `tick_`.
     Ring<Bytes> snapshots_;
     std::size_t snapshot_bytes_ = 0;
+    std::size_t snapshot_size_ = 0;
+    Bytes hashed_;
 };
 
 }  // namespace instep

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "protocol/job.hpp"
-#include "state/value.hpp"
+#include "state/document.hpp"
 
 namespace instep {
 
@@ -60,7 +60,8 @@ Verdict check_upload(const Rules& rules, Investigation::Evidence& evidence, cons
     try {
         state = upload.unpack();
         const bool is_of_that_tick = ByteReader{state}.number<Tick>() == evidence.report.tick;
-        if (!is_of_that_tick || hash_bytes(state) == evidence.server_hash) return Verdict::false_claim;
+        if (!is_of_that_tick || hash_snapshot(rules.info().state, state) == evidence.server_hash)
+            return Verdict::false_claim;
     } catch (const DecodeError&) {
         return Verdict::false_claim;
     }
@@ -98,7 +99,7 @@ Investigation::Investigation(const MatchContext& match, const ClientInfo& client
                              bool is_first)
     : match_{match},
       is_owed_report_{is_established && is_first},
-      max_state_bytes_{2 * match.sequencer.history().snapshot().size() + upload_margin},
+      max_state_bytes_{2 * match.sequencer.history().snapshot_size() + upload_margin},
       slot_{match.desync_quota.take_slot(is_established, max_state_bytes_)},
       notice_{notice_for(match, client, tick)} {
     const History& history = match.sequencer.history();

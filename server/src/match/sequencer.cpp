@@ -105,7 +105,13 @@ void Sequencer::advance(LocalTime now) {
     status_.ending = play(now);
     if (!status_.ending) return;
     status_.phase = MatchPhase::ended;
-    observer_.on_end(status_, history_.snapshot());
+    Bytes saved;
+    try {
+        if (history_.snapshot().empty() && !status_.ending->failure) simulation_->save(saved);
+    } catch (...) {
+        saved.clear();  // The replay then has no last keyframe.
+    }
+    observer_.on_end(status_, saved.empty() ? history_.snapshot() : saved);
 }
 
 void Sequencer::start(LocalTime now) {

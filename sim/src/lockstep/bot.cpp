@@ -35,6 +35,7 @@ public:
 
     void change(const Value& value) {
         if (value.kind() == TypeKind::boolean) return write_number(out_, value.type(), value.as_unsigned() ^ 1U);
+        if (value.kind() == TypeKind::record) return change_record(value);
         if (value.kind() != TypeKind::structure && value.kind() != TypeKind::array) return invent(value.type(), 0);
 
         Parts parts = value.parts();
@@ -57,6 +58,16 @@ public:
 
 private:
     std::uint32_t below(std::size_t bound) { return rng_.below(static_cast<std::uint32_t>(bound)); }
+
+    void change_record(const Value& record) {
+        if (record.size() == 0) return out_.bytes(record.bytes());
+        Parts items = record.parts();
+        for (std::size_t skipped = below(record.size()); skipped > 0; --skipped) items.next();
+        const Value chosen = items.next().parts().next();
+        out_.bytes({record.bytes().data(), chosen.bytes().data()});
+        change(chosen);
+        out_.bytes({std::to_address(chosen.bytes().end()), std::to_address(record.bytes().end())});
+    }
 
     void change_key(const Value& held, const Value& pressed) {
         const std::size_t key = below(held.type().members.size());
@@ -120,6 +131,8 @@ private:
                 break;
             }
             case TypeKind::structure: break;
+            case TypeKind::unique_pointer:
+            case TypeKind::record: return out_.number(std::uint32_t{0});
             default: return write_number(out_, type, invent_bits(type));
         }
         const int inner_depth = type.kind == TypeKind::structure ? depth : depth + 1;

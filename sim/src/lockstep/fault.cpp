@@ -15,6 +15,7 @@ constexpr std::size_t max_candidates_of_a_kind = 16;
 /// Adds the address of the lowest byte of each of the first few numbers of this kind.
 void collect(const Value& value, TypeKind kind, std::vector<const std::byte*>& found, std::size_t limit) {
     if (value.kind() == kind) found.push_back(value.bytes().data());
+    if (value.type().is_engine()) return;
     Parts parts = value.parts();
     for (std::size_t index = 0; !parts.done() && found.size() < limit; ++index) {
         const Value part = parts.next();
@@ -30,13 +31,16 @@ std::unique_ptr<AnySimulation> with_injected_fault(const Rules& rules, const Any
     Bytes snapshot;
     simulation.save(snapshot);
     const Layout layout{rules.info().state};
-    const Value state = layout.read(snapshot);
+    std::vector<Value> objects;
+    const Value state = layout.read(snapshot, &objects);
 
     std::vector<const std::byte*> candidates;
     if (const auto game = state.find("game")) {
         for (const TypeKind kind : {TypeKind::fixed, TypeKind::signed_integer, TypeKind::unsigned_integer,
                                     TypeKind::floating, TypeKind::boolean}) {
-            collect(*game, kind, candidates, candidates.size() + max_candidates_of_a_kind);
+            const std::size_t limit = candidates.size() + max_candidates_of_a_kind;
+            collect(*game, kind, candidates, limit);
+            for (const Value& object : objects) collect(object, kind, candidates, limit);
         }
     }
     if (const auto rng = state.find("rng")) candidates.push_back(rng->bytes().data());

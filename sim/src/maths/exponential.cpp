@@ -120,7 +120,7 @@ std::uint32_t size_of(Fixed x) {
 }
 
 /// `inverse_log` is of the base, with 30 fraction bits.
-Fixed log_in_base(Fixed x, std::int64_t inverse_log) {
+Fixed log_in_base(Fixed64 x, std::int64_t inverse_log) {
     constexpr int kept_bits = 26;
     if (x <= 0_fx) return Fixed::lowest();
     const std::int64_t natural = logarithm<true>(static_cast<std::uint32_t>(x.raw())) >> (log_bits - kept_bits);
@@ -135,6 +135,14 @@ constexpr std::int64_t inverse_of(std::int64_t table_log) {
 
 Fixed exp(Fixed x) {
     return checked(exponential(std::int64_t{x.raw()} << (exponent_bits - Fixed::fraction_bits)));
+}
+
+Fixed expm1(Fixed x) {
+    return checked(exponential(std::int64_t{x.raw()} << (exponent_bits - Fixed::fraction_bits)) - Fixed::raw_one);
+}
+
+Fixed log1p(Fixed x) {
+    return log_in_base(Fixed64{x} + 1, detail::fine_one);
 }
 
 Fixed exp2(Fixed x) {

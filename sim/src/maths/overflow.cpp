@@ -80,6 +80,7 @@ std::int32_t fixed_overflows(FixedOperation operation, std::int64_t known, std::
 std::optional<std::string> take_overflow() {
     const std::optional<Overflow> overflow = std::exchange(first_overflow, std::nullopt);
     if (!overflow) return std::nullopt;
+    if (overflow->operation == FixedOperation::long_result) return "a Fixed64 is beyond 1.4e14, and saturated";
     if (overflow->operation == FixedOperation::power)
         return "exp or pow is 32768 or more, which became " + to_string(overflow->result());
     return overflow->expression() + (overflow->exact % Fixed::raw_one == 0 ? " is " : " is about ") +
@@ -92,3 +93,8 @@ void saturate_overflows(bool is_on) {
 }
 
 }  // namespace instep::detail
+
+instep::Fixed64 instep::Fixed64::overflow(bool is_negative) {
+    if (!detail::first_overflow) detail::first_overflow = {detail::FixedOperation::long_result};
+    return is_negative ? lowest() : highest();
+}

@@ -9,6 +9,11 @@ namespace {
 /// A path into a deeply nested value is cut off here.
 constexpr std::size_t max_field_length = 120;
 
+/// Below this many objects and containers, a shared object is made at once but loaded later.
+constexpr int max_eager_depth = 64;
+/// One with `load_and_construct` cannot wait.
+constexpr int max_constructing_depth = 2 * max_pointer_nesting;
+
 std::string shortened(std::string field) {
     if (field.size() > max_field_length) field.replace(max_field_length, std::string::npos, "...");
     return field;
@@ -30,6 +35,10 @@ std::string shortened(std::string field) {
     }
 }
 
+[[noreturn]] void rethrow_in_object(const detail::Family::Member& member) {
+    rethrow_within(member.tagged.name.empty() ? "" : '<' + member.tagged.name + '>');
+}
+
 }  // namespace
 
 FieldError::FieldError(std::string field, std::string cause)
@@ -46,5 +55,129 @@ void detail::rethrow_in_element(std::size_t index) {
 void detail::rethrow_in_alternative(std::size_t index) {
     rethrow_within('<' + std::to_string(index) + '>');
 }
+
+namespace detail {
+
+std::vector<ByteView> split_object_table(ByteView bytes) {
+    const auto take_last = [&](std::uint64_t size) {
+        if (size > bytes.size()) fail_to_decode("the table of shared objects is larger than the bytes");
+        const ByteView last = bytes.last(static_cast<std::size_t>(size));
+        bytes = bytes.first(bytes.size() - last.size());
+        return last;
+    };
+    constexpr std::size_t word = sizeof(std::uint32_t);
+    const std::uint64_t count = ByteReader{take_last(word)}.number<std::uint32_t>();
+    const ByteView sizes = take_last(count * word);
+    if (count == 0 || count > bytes.size() / word) fail_to_decode("the table of shared objects has a wrong count");
+    std::vector<ByteView> objects(static_cast<std::size_t>(count));
+    for (std::size_t index = objects.size(); index-- > 0;)
+        objects[index] = take_last(ByteReader{sizes.subspan(index * word)}.number<std::uint32_t>());
+    return objects;
+}
+
+void Decoder::fail_on_depth() const {
+    fail_to_decode(max_depth_ == max_nesting
+                       ? "containers are nested more than 64 deep"
+                       : "unique_ptr and containers are nested more than 256 deep; a longer chain needs shared_ptr");
+}
+
+void Decoder::begin_item(std::uint32_t tag, std::uint32_t& items_left) {
+    if (items_left-- == 0) fail_to_decode("load reads more members than save wrote");
+    static_cast<void>(in_.bytes(in_.number<std::uint8_t>()));
+    if (in_.number<std::uint32_t>() != tag) fail_to_decode("load reads another type than save wrote here");
+}
+
+void Decoder::count_memory(std::uint64_t size) {
+    allocated_ += size;
+    if (allocated_ > max_allocated) fail_to_decode("the containers would take more than 1 GiB of memory");
+}
+
+void* Decoder::read_unique(const Family& family) {
+    const auto tag = in_.number<std::uint32_t>();
+    if (tag == 0) return nullptr;
+    const Family::Member& member = family.with_tag(tag);
+    try {
+        count_memory(member.type.size);
+        const int outer_limit = std::exchange(max_depth_, max_pointer_nesting);
+        descend();
+        void* const object = member.type.load_unique(*this);
+        --depth_;
+        max_depth_ = outer_limit;
+        return family.base_of(member, object);
+    } catch (...) {
+        rethrow_in_object(member);
+    }
+}
+
+void Decoder::open_object_table() {
+    const std::vector<ByteView> objects = split_object_table(whole_);
+    count_memory(objects.size() * sizeof(SharedSlot));
+    slots_.reserve(objects.size());
+    for (const ByteView bytes : objects) slots_.push_back({bytes});
+}
+
+std::shared_ptr<void> Decoder::read_shared(const Family& family, bool is_owner) {
+    const auto number = in_.number<std::uint32_t>();
+    if (number == 0) return nullptr;
+    if (slots_.empty()) open_object_table();
+    if (number > slots_.size()) fail_to_decode("a pointer is to an object that is not there");
+    SharedSlot& slot = slots_[number - 1];
+    slot.is_owned = slot.is_owned || is_owner;
+    const Family::Member& member = family.with_tag(ByteReader{slot.bytes}.number<std::uint32_t>());
+    if (slot.member == nullptr) {
+        slot.member = &member;
+        count_memory(member.type.size);
+        const bool can_wait = member.type.load != nullptr;
+        if (can_wait) member.type.make_shared(*this, slot);
+        can_wait&& outer_depth_ + depth_ >= max_eager_depth ? waiting_.push_back(&slot) : load_object(slot);
+    }
+    if (*slot.member->type.type != *member.type.type) fail_to_decode("one object is taken for two types");
+    if (slot.is_made) return {slot.object, family.base_of(member, slot.object.get())};
+    if (!family.is_base(member)) fail_to_decode("load_and_construct must construct before it loads a way back");
+    return slot.object;
+}
+
+void Decoder::load_object(SharedSlot& slot) {
+    const ObjectType& type = slot.member->type;
+    const ByteReader outer = std::exchange(in_, ByteReader{slot.bytes.subspan(sizeof(std::uint32_t))});
+    const int depth = std::exchange(depth_, 0);
+    const int outer_limit = std::exchange(max_depth_, max_nesting);
+    outer_depth_ += depth + 1;
+    try {
+        if (outer_depth_ > max_constructing_depth)
+            fail_to_decode("a chain of objects with load_and_construct is too long; give them a default constructor");
+        type.load != nullptr ? type.load(*this, slot.object.get()) : type.make_shared(*this, slot);
+        in_.expect_end();
+    } catch (...) {
+        rethrow_in_object(*slot.member);
+    }
+    outer_depth_ -= depth + 1;
+    max_depth_ = outer_limit;
+    depth_ = depth;
+    in_ = outer;
+}
+
+void Decoder::finish_objects() {
+    if (in_.rest().data() != slots_.front().bytes.data()) fail_to_decode("the shared objects do not follow the root");
+    while (!waiting_.empty()) {
+        for (SharedSlot* slot : std::exchange(waiting_, {})) load_object(*slot);
+    }
+    for (const SharedSlot& slot : slots_) {
+        if (slot.member == nullptr) fail_to_decode("nothing points at one of the shared objects");
+        if (slot.is_owned) continue;
+        throw FieldError{'<' + slot.member->tagged.label + '>',
+                         "a weak_ptr is to an object that no saved shared_ptr owns, so it would not survive loading"};
+    }
+    slots_.clear();
+}
+
+/// What was loaded so far may hold cycles, or a chain that is too long to free by recursion.
+Decoder::~Decoder() {
+    for (const SharedSlot& slot : slots_) {
+        if (slot.is_made && slot.member->type.reset != nullptr) slot.member->type.reset(slot.object.get());
+    }
+}
+
+}  // namespace detail
 
 }  // namespace instep

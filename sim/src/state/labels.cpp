@@ -68,4 +68,15 @@ std::optional<std::size_t> match_alternative(const Schema& old_schema, const Sch
     return alike.size() == 1 ? std::optional{alike.front()} : std::nullopt;
 }
 
+const SchemaType* match_tagged(const SchemaType& old, const Schema& schema) {
+    const std::string& name = old.members.front().name;
+    const SchemaType* namesake = nullptr;
+    for (const SchemaType& type : schema.types) {
+        if (type.kind != TypeKind::tagged || type.members.front().name != name) continue;
+        if (type.size == old.size) return &type;
+        if (!name.empty() || (!old.labels.empty() && type.labels == old.labels)) namesake = &type;
+    }
+    return namesake;
+}
+
 }  // namespace instep

@@ -25,4 +25,7 @@ namespace instep {
                                                            std::size_t old_index, const Schema& schema,
                                                            const SchemaType& variant);
 
+/// The tagged type of `schema` that has the tag of `old`, or else its registered name, or else its type's name.
+[[nodiscard]] const SchemaType* match_tagged(const SchemaType& old, const Schema& schema);
+
 }  // namespace instep

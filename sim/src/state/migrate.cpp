@@ -3,12 +3,15 @@
 #include "labels.hpp"
 #include "value_text.hpp"
 
+#include <map>
 #include <optional>
 
+#include <instep/sim/detail/limits.hpp>
+#include <instep/sim/detail/shared_objects.hpp>
 #include <instep/sim/error.hpp>
 #include <instep/sim/fixed.hpp>
-#include <instep/sim/limits.hpp>
 
+#include "document.hpp"
 #include "schema_members.hpp"
 #include "value.hpp"
 
@@ -29,6 +32,11 @@ bool is_list(TypeKind kind) {
 /// The bits of a boolean or a number as a value of `type`, if that can hold it exactly.
 std::optional<std::uint64_t> convert_number(const Value& value, const SchemaType& type) {
     if (value.kind() == type.kind && value.type().size == type.size && type.limit == 0) return value.as_unsigned();
+    if (value.kind() == TypeKind::fixed && type.kind == TypeKind::fixed) {
+        const std::int64_t raw = value.as_signed();
+        if (type.size < sizeof raw && Fixed::saturate(raw).raw() != raw) return std::nullopt;
+        return static_cast<std::uint64_t>(raw);
+    }
     if (!is_integer(value.kind()) || !(is_integer(type.kind) || type.kind == TypeKind::fixed)) return std::nullopt;
 
     const bool is_negative = value.kind() == TypeKind::signed_integer && value.as_signed() < 0;
@@ -50,20 +58,43 @@ bool can_supply(const Value& value, const SchemaType& type) {
 
 class Migrator {
 public:
-    Migrator(const Schema& schema, Bytes& buffer, Doubts* doubts)
-        : schema_{schema}, buffer_{buffer}, out_{buffer}, doubts_{doubts} {}
+    Migrator(const Document& old, const Document& defaults, Bytes& buffer, Doubts* doubts)
+        : old_{old},
+          defaults_{defaults},
+          schema_{defaults.root().layout().schema()},
+          buffer_{buffer},
+          out_{buffer},
+          doubts_{doubts} {}
 
+    void write_all() {
+        write(schema_.root(), old_.root(), defaults_.root());
+        std::vector<std::uint32_t> sizes;
+        while (sizes.size() < objects_.size()) {
+            const std::size_t start = out_.size();
+            write_object(Value{objects_[sizes.size()]});
+            sizes.push_back(static_cast<std::uint32_t>(out_.size() - start));
+        }
+        detail::end_object_table(out_, sizes);
+    }
+
+private:
     void write(const SchemaType& type, Source value, const Source& fallback) {
         if (buffer_.size() > max_snapshot_bytes) throw DecodeError{"a migrated value would be over 256 MiB"};
         const std::optional<std::uint64_t> choice = value ? match_choice(type, *value) : std::nullopt;
         if (choice && is_integer(type.kind)) return write_number(out_, type, *choice);
         if (!value || !can_supply(*value, type) || (type.kind == TypeKind::variant && !choice)) {
-            if (fallback) return out_.bytes(fallback->bytes());
+            if (fallback && !fallback->layout().may_hold_pointer(*fallback)) return out_.bytes(fallback->bytes());
+            if (fallback) return write(type, fallback, std::nullopt);
             value.reset();
         }
         switch (type.kind) {
             case TypeKind::structure: return write_structure(type, value, fallback);
             case TypeKind::flags: return write_flags(type, value);
+            case TypeKind::unique_pointer:
+                return value && new_type_of(*value) != nullptr ? write_object(*value) : out_.number(std::uint32_t{0});
+            case TypeKind::shared_pointer:
+            case TypeKind::weak_pointer: return out_.number(value ? number_of(*value) : 0);
+            case TypeKind::record: return value ? write_record(*value) : out_.number(std::uint32_t{0});
             case TypeKind::string: return value ? out_.bytes(value->bytes()) : out_.number(std::uint32_t{0});
             case TypeKind::variant:
                 return write_variant(type, static_cast<std::size_t>(choice.value_or(0)), value, fallback);
@@ -80,7 +111,50 @@ public:
         }
     }
 
-private:
+    /// For a unique pointer. Null if it is null, or if its type no longer exists.
+    const SchemaType* new_type_of(const Value& object) {
+        const SchemaType* old = object.tagged();
+        if (old == nullptr) return nullptr;
+        const auto [match, is_new] = matches_.try_emplace(old);
+        if (is_new) match->second = match_tagged(*old, schema_);
+        if (match->second == nullptr && doubts_ != nullptr)
+            doubts_->insert(escape_bytes(member_) + " held a type that no longer exists");
+        return match->second;
+    }
+
+    void write_object(const Value& object) {
+        const SchemaType& tagged = *new_type_of(object);
+        out_.number(tagged.size);
+        write(schema_.type_of(tagged.members.front()), object.parts().next(), std::nullopt);
+    }
+
+    /// Objects are numbered as they are met, as a save numbers them.
+    std::uint32_t number_of(const Value& pointer) {
+        const Document& source = &pointer.layout() == &old_.root().layout() ? old_ : defaults_;
+        if (pointer.as_unsigned() == 0) return 0;
+        const Value& object = source.objects()[static_cast<std::size_t>(pointer.as_unsigned() - 1)];
+        if (new_type_of(object) == nullptr) return 0;
+        const auto [entry, is_new] = numbers_.try_emplace(&object, static_cast<std::uint32_t>(objects_.size() + 1));
+        if (is_new) objects_.push_back(object);
+        return entry->second;
+    }
+
+    /// Only its own `load` knows what a record should hold, so it keeps the members that it has.
+    void write_record(const Value& record) {
+        const std::size_t place = out_.size();
+        std::uint32_t count = 0;
+        out_.number(count);
+        for (Parts items = record.parts(); !items.done();) {
+            const Value item = items.next();
+            if (new_type_of(item) == nullptr) continue;
+            out_.number(static_cast<std::uint8_t>(items.name().size()));
+            out_.bytes(std::as_bytes(std::span{items.name()}));
+            write_object(item);
+            ++count;
+        }
+        out_.replace(place, count);
+    }
+
     /// What an enum's value or a variant's index has become. Empty for any other value.
     std::optional<std::uint64_t> match_choice(const SchemaType& type, const Value& value) {
         if (is_integer(type.kind) && is_integer(value.kind()) && !type.labels.empty())
@@ -181,6 +255,11 @@ private:
         }
     }
 
+    const Document& old_;
+    const Document& defaults_;
+    std::map<const SchemaType*, const SchemaType*> matches_;
+    std::map<const Value*, std::uint32_t> numbers_;
+    std::vector<Value> objects_;
     const Schema& schema_;
     const Bytes& buffer_;
     ByteWriter out_;
@@ -195,7 +274,7 @@ Bytes migrate(const Schema& from, ByteView value, const Schema& to, ByteView def
     const Layout old_layout{from};
     const Layout layout{to};
     Bytes migrated;
-    Migrator{to, migrated, doubts}.write(to.root(), old_layout.read(value), layout.read(defaults));
+    Migrator{Document{old_layout, value}, Document{layout, defaults}, migrated, doubts}.write_all();
     return migrated;
 }
 

@@ -20,6 +20,8 @@ std::string path_text(const std::vector<PathStep>& path) {
             text += '[' + std::to_string(*index) + ']';
         } else if (const auto* alternative = std::get_if<Alternative>(&step)) {
             text += '<' + std::to_string(alternative->index) + '>';
+        } else if (const auto* verbatim = std::get_if<std::string>(&step)) {
+            text += verbatim->substr(text.empty() && verbatim->starts_with('.') ? 1 : 0);
         } else {
             text += '[' + summarize(std::get<Value>(step)) + ']';
         }
@@ -27,34 +29,34 @@ std::string path_text(const std::vector<PathStep>& path) {
     return text.size() > max_path_length ? "..." + text.substr(text.size() - max_path_length) : text;
 }
 
-FieldPlace field_at(const Value& root, std::size_t offset) {
-    const std::byte* const wanted = root.bytes().data() + offset;
-    FieldPlace place{.value = root};
-    std::vector<PathStep> path;
-    for (Parts parts = root.parts(); !parts.done();) {
-        const Value outer = place.value;
-        std::uint32_t index = 0;
-        Value part = parts.next();
-        Value before = part;
-        if (wanted < part.bytes().data()) break;
-        for (; wanted >= part.bytes().data() + part.bytes().size() && !parts.done(); ++index) {
-            before = std::exchange(part, parts.next());
-        }
-        switch (outer.kind()) {
-            case TypeKind::structure: path.emplace_back(outer.type().members[index].name); break;
-            case TypeKind::variant: path.emplace_back(Alternative{outer.alternative()}); break;
-            case TypeKind::map: path.emplace_back(index % 2 == 0 ? part : before); break;
-            case TypeKind::set: path.emplace_back(part); break;
-            case TypeKind::optional: break;
-            default: path.emplace_back(std::size_t{index});
-        }
-        place.steps.push_back(index);
-        place.value = part;
-        parts = part.parts();
+std::string class_step(const Value& pointer) {
+    const std::string& name = pointer.tagged()->members.front().name;
+    return name.empty() ? "" : '<' + escape_bytes(name.substr(0, max_path_length)) + '>';
+}
+
+std::pair<PathStep, Value> NamedParts::next() {
+    const Value part = parts_.next();
+    const std::size_t index = index_++;
+    switch (outer_.kind()) {
+        case TypeKind::structure: return {std::string_view{outer_.type().members[index].name}, part};
+        case TypeKind::variant: return {Alternative{outer_.alternative()}, part};
+        case TypeKind::map: return {index % 2 == 0 ? key_.emplace(part) : key_.value(), part};
+        case TypeKind::set: return {part, part};
+        case TypeKind::optional: return {std::string{}, part};
+        case TypeKind::unique_pointer: return {class_step(outer_), part};
+        case TypeKind::record: return {item_step(part, index), part.parts().next()};
+        default: return {index, part};
     }
-    if (is_counted(place.value.kind())) path.emplace_back("size()");
-    place.path = path_text(path);
-    return place;
+}
+
+/// A member with no name is known by its place and its type, and one whose name repeats by its place too.
+PathStep NamedParts::item_step(const Value& item, std::size_t index) {
+    const std::string_view name = parts_.name();
+    if (!name.empty() && names_.insert(name).second) return name;
+    const std::string place = '[' + std::to_string(index) + ']';
+    if (!name.empty()) return '.' + escape_bytes(name) + place;
+    const auto& labels = item.tagged()->labels;
+    return labels.empty() ? place : place + '<' + escape_bytes(labels.front().name) + '>';
 }
 
 }  // namespace instep

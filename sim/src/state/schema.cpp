@@ -1,9 +1,9 @@
 #include <instep/sim/detail/schema.hpp>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 
-#include <instep/sim/detail/describe.hpp>
 #include <instep/sim/error.hpp>
 
 namespace instep {
@@ -15,10 +15,15 @@ bool is_well_formed(const SchemaType& type) {
         case TypeKind::boolean: return members == 0 && type.size == 1;
         case TypeKind::signed_integer:
         case TypeKind::unsigned_integer: return members == 0 && std::has_single_bit(type.size) && type.size <= 8;
-        case TypeKind::fixed: return members == 0 && type.size == 4;
+        case TypeKind::fixed:
         case TypeKind::floating: return members == 0 && (type.size == 4 || type.size == 8);
         case TypeKind::flags: return members > 0 && type.size == (members + 7) / 8;
-        case TypeKind::string: return members == 0;
+        case TypeKind::string:
+        case TypeKind::unique_pointer:
+        case TypeKind::shared_pointer:
+        case TypeKind::weak_pointer:
+        case TypeKind::record: return members == 0;
+        case TypeKind::tagged: return members == 1 && type.size != 0;
         case TypeKind::array:
         case TypeKind::sequence:
         case TypeKind::set:
@@ -31,42 +36,24 @@ bool is_well_formed(const SchemaType& type) {
     return false;
 }
 
+bool has_engine_members(const Schema& schema, const SchemaType& type) {
+    constexpr std::array kinds{TypeKind::unsigned_integer, TypeKind::string, TypeKind::optional};
+    return std::ranges::equal(type.members, kinds, {}, [&](const auto& member) { return schema.type_of(member).kind; });
+}
+
 }  // namespace
+
+bool Schema::has_engine() const {
+    return std::ranges::any_of(types, &SchemaType::is_engine);
+}
 
 void Schema::validate() const {
     const auto is_valid = [&](const SchemaType& type) {
-        return is_well_formed(type) && std::ranges::all_of(type.members, [&](const SchemaMember& member) {
-                   return member.type < types.size();
-               });
+        const auto is_in_range = [&](const SchemaMember& member) { return member.type < types.size(); };
+        return is_well_formed(type) && std::ranges::all_of(type.members, is_in_range) &&
+               (!type.is_engine() || has_engine_members(*this, type));
     };
     if (types.empty() || !std::ranges::all_of(types, is_valid)) throw DecodeError{"a schema is malformed"};
-}
-
-std::vector<SchemaLabel> detail::make_labels(std::int64_t first, std::vector<std::string> names) {
-    std::vector<SchemaLabel> labels;
-    for (std::int64_t value = first; std::string & name : names) {
-        if (!name.empty()) labels.push_back({value, std::move(name)});
-        ++value;
-    }
-    return labels;
-}
-
-bool detail::SchemaBuilder::open(std::string_view name, SchemaType type, const std::type_info* identity) {
-    const auto enclosing = std::ranges::find_if(open_, [&](const OpenType& outer) {
-        return identity != nullptr && outer.identity != nullptr && *outer.identity == *identity;
-    });
-    const bool is_new = enclosing == open_.end();
-    const auto index = is_new ? static_cast<std::uint32_t>(schema_.types.size()) : enclosing->index;
-    if (!open_.empty()) schema_.types[open_.back().index].members.push_back({std::string{name}, index});
-    if (is_new) {
-        schema_.types.push_back(std::move(type));
-        open_.push_back({index, identity});
-    }
-    return is_new;
-}
-
-void detail::SchemaBuilder::add_flag(std::string_view name) {
-    schema_.types[open_.back().index].members.push_back({std::string{name}, 0});
 }
 
 }  // namespace instep

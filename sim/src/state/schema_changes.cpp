@@ -20,20 +20,38 @@ constexpr std::string_view renumbered = " was renumbered";
 
 std::string type_name(const SchemaType& type) {
     constexpr std::array<const char*, static_cast<std::size_t>(TypeKind::count)> names{
-        "bool",         "int",    "uint",  "Fixed", "float",       "a set of keys", "a string",
-        "an array of ", "a list", "a set", "a map", "an optional", "a variant of ", "a struct"};
+        "bool",          "int",          "uint",         "Fixed",        "float",      "a set of keys",
+        "a string",      "an array of ", "a list",       "a set",        "a map",      "an optional",
+        "a variant of ", "a struct",     "a unique_ptr", "a shared_ptr", "a weak_ptr", "a type with save and load",
+        "a tagged type"};
     std::string name = names[static_cast<std::size_t>(type.kind)];
     if (type.limit > 0) return "an enum of " + std::to_string(type.limit) + " in " + count_of(type.size, "byte");
     if (is_integer(type.kind) || type.kind == TypeKind::floating) name += std::to_string(8 * type.size);
+    if (type.kind == TypeKind::fixed && type.size > sizeof(std::int32_t)) name += "64";
     if (type.kind == TypeKind::array) name += std::to_string(type.size);
     if (type.kind == TypeKind::variant) name += std::to_string(type.members.size());
     return name;
+}
+
+std::string tagged_name(const SchemaType& type) {
+    return type.labels.empty() ? "a type in a pointer or a save" : '<' + escape_bytes(type.labels.front().name) + '>';
 }
 
 class SchemaComparison {
 public:
     SchemaComparison(const Schema& from, const Schema& to) : from_{from}, to_{to}, seen_(to.types.size()) {
         compare(0, 0, "");
+        for (const SchemaType& type : to.types) {
+            if (type.kind != TypeKind::tagged) continue;
+            if (const SchemaType* old = match_tagged(type, from))
+                compare(old->members.front().type, type.members.front().type, tagged_name(type));
+            else
+                changes_.push_back(tagged_name(type) + std::string{added});
+        }
+        for (const SchemaType& old : from.types) {
+            if (old.kind == TypeKind::tagged && match_tagged(old, to) == nullptr)
+                changes_.push_back(tagged_name(old) + " was removed");
+        }
     }
 
     [[nodiscard]] std::vector<std::string> finish() && { return std::move(changes_); }

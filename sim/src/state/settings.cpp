@@ -38,7 +38,7 @@ void collect(const Value& value, const std::string& name, std::vector<NamedValue
         for (std::size_t index = 0; !parts.done(); ++index) {
             collect(parts.next(), name + '[' + std::to_string(index) + ']', found);
         }
-    } else if (value.type().members.empty()) {
+    } else if (is_scalar(kind) || kind == TypeKind::string) {
         found.push_back({name, value});
     }
 }
@@ -102,6 +102,10 @@ void write_value(ByteWriter& out, const SchemaType& type, const Setting& setting
             if (setting.value != "true" && setting.value != "false") fail_on_value(setting, "true or false");
             return write_number(out, type, setting.value == "true" ? 1 : 0);
         case TypeKind::fixed:
+            if (type.size == sizeof(Fixed64)) {
+                if (const auto number = parse_fixed64(setting.value)) return out.number(number->raw());
+                fail_on_value(setting, "a decimal of at most 14 digits before the point");
+            }
             if (const auto number = parse_fixed(setting.value)) return out.number(number->raw());
             fail_on_value(setting, "a decimal from -32768 to 32767.99998");
         case TypeKind::floating:

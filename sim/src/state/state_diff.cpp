@@ -8,6 +8,7 @@
 
 #include <instep/sim/rng.hpp>
 
+#include "document.hpp"
 #include "path.hpp"
 #include "value.hpp"
 #include "value_text.hpp"
@@ -41,8 +42,19 @@ std::string describe_distance(const Rng& left, const Rng& right) {
 
 class Differ {
 public:
-    explicit Differ(std::size_t keep) : keep_{keep} {}
+    Differ(const Document& left, const Document& right, std::size_t keep) : left_{left}, right_{right}, keep_{keep} {
+        compare_states(left.root(), right.root());
+        const std::size_t far_objects = std::min(left.far_objects().size(), right.far_objects().size());
+        for (std::size_t index = 0; index < far_objects; ++index) {
+            const std::uint32_t number = left.far_objects()[index];
+            compare_at('#' + std::to_string(number), left.objects()[number - 1],
+                       right.objects()[right.far_objects()[index] - 1]);
+        }
+    }
 
+    [[nodiscard]] StateDiff finish() && { return std::move(diff_); }
+
+private:
     void compare_states(const Value& left, const Value& right) {
         const auto left_game = left.find("game");
         const auto right_game = right.find("game");
@@ -54,25 +66,27 @@ public:
         for (const SchemaMember& member : left.type().members) {
             const Value left_member = lefts.next();
             const Value right_member = rights.next();
-            if (member.name == "game" || same(left_member, right_member)) continue;
-            if (left_game->find(member.name)) path_.emplace_back("instep");
-            compare_at(member.name, left_member, right_member);
+            if (member.name == "game") continue;
+            if (left_game->find(member.name)) path_.emplace_back(std::string_view{"instep"});
+            compare_at(std::string_view{member.name}, left_member, right_member);
             path_.clear();
         }
     }
 
-    [[nodiscard]] StateDiff finish() && { return std::move(diff_); }
+    /// Equal pointers may lead to objects that differ.
+    [[nodiscard]] bool is_surely_equal(const Value& left, const Value& right) const {
+        return same(left, right) && (left_.objects().empty() || !left.layout().may_hold_pointer(left));
+    }
 
-private:
     void compare_at(const PathStep& step, const Value& left, const Value& right) {
-        if (same(left, right)) return;
+        if (is_surely_equal(left, right)) return;
         path_.push_back(step);
         compare(left, right);
         path_.pop_back();
     }
 
     void compare(const Value& left, const Value& right) {
-        if (same(left, right)) return;
+        if (is_surely_equal(left, right)) return;
         switch (left.kind()) {
             case TypeKind::structure: return compare_structures(left, right);
             case TypeKind::array:
@@ -81,7 +95,14 @@ private:
             case TypeKind::map: return compare_by_key(left, right);
             case TypeKind::optional:
                 if (left.size() != right.size()) break;
-                return compare(left.parts().next(), right.parts().next());
+                return left.size() > 0 ? compare(left.parts().next(), right.parts().next()) : void();
+            case TypeKind::unique_pointer:
+                if (left.tagged() != right.tagged()) break;
+                return left.size() > 0 ? compare_at(class_step(left), left.parts().next(), right.parts().next())
+                                       : void();
+            case TypeKind::shared_pointer:
+            case TypeKind::weak_pointer: return compare_pointers(left, right);
+            case TypeKind::record: return compare_records(left, right);
             case TypeKind::variant:
                 if (left.alternative() != right.alternative()) break;
                 return compare_at(Alternative{left.alternative()}, left.parts().next(), right.parts().next());
@@ -91,10 +112,71 @@ private:
     }
 
     void compare_structures(const Value& left, const Value& right) {
+        if (left.type().is_engine()) return compare_engines(left, right);
         if (is_generator(left.layout().schema(), left.type())) return compare_generators(left, right);
         Parts lefts = left.parts();
         Parts rights = right.parts();
-        for (const SchemaMember& member : left.type().members) compare_at(member.name, lefts.next(), rights.next());
+        for (const SchemaMember& member : left.type().members)
+            compare_at(std::string_view{member.name}, lefts.next(), rights.next());
+    }
+
+    void compare_pointers(const Value& left, const Value& right) {
+        const auto left_object = left_.object_at(left);
+        const auto right_object = right_.object_at(right);
+        if (left_object && right_object) return compare(*left_object, *right_object);
+        const std::string left_target = left_.target_of(left);
+        const std::string right_target = right_.target_of(right);
+        if (left_target == right_target) return;
+        if (FieldDifference* field = add()) {
+            field->left = text_of(left_, left);
+            field->right = text_of(right_, right);
+        }
+    }
+
+    static std::string text_of(const Document& document, const Value& value) {
+        if (!is_shared(value.kind())) return summarize(value);
+        if (const auto object = document.object_at(value)) return summarize(*object);
+        constexpr std::string_view prefix = "game.";
+        const std::string target = document.target_of(value);
+        return target.substr(target.starts_with(prefix) ? prefix.size() : 0);
+    }
+
+    /// From the first member that has another type on, the two no longer line up.
+    void compare_records(const Value& left, const Value& right) {
+        NamedParts lefts{left};
+        NamedParts rights{right};
+        while (!lefts.done() && !rights.done()) {
+            const auto [step, left_item] = lefts.next();
+            const auto [right_step, right_item] = rights.next();
+            if (&left_item.type() != &right_item.type()) {
+                add_lone(step, left_item, true);
+                return add_lone(right_step, right_item, false);
+            }
+            compare_at(step, left_item, right_item);
+        }
+        if (lefts.done() && rights.done()) return;
+        const bool is_left = !lefts.done();
+        const auto [step, item] = (is_left ? lefts : rights).next();
+        add_lone(step, item, is_left);
+    }
+
+    /// An engine's bytes may differ where its state does not, so they are named only if nothing else is.
+    void compare_engines(const Value& left, const Value& right) {
+        const auto compare_member = [&](std::string_view name) {
+            const Value left_member = left.find(name).value();
+            const Value right_member = right.find(name).value();
+            if (name != "view" || left_member.size() == right_member.size())
+                compare_at(name, left_member, right_member);
+        };
+        const std::uint64_t total_before = diff_.total;
+        compare_member("view");
+        if (diff_.total > total_before) return;
+        compare_member("checksum");
+        if (diff_.total == total_before || diff_.total > keep_) return;
+        const std::string_view bytes = left.find("bytes").value().as_string();
+        const auto place = std::ranges::mismatch(bytes, right.find("bytes").value().as_string()).in1;
+        if (place != bytes.end())
+            diff_.fields.back().note = "the saved bytes differ from byte " + std::to_string(place - bytes.begin());
     }
 
     void compare_generators(const Value& left, const Value& right) {
@@ -150,7 +232,7 @@ private:
             if (unmatched.contains(as_chars(key))) add_lone(key, value, false);
         });
 
-        if (diff_.total > total_before) return;
+        if (diff_.total > total_before || same(left, right)) return;
         if (FieldDifference* field = add()) {
             std::tie(field->left, field->right) = contrast(left, right);
             field->note = "in another order";
@@ -166,7 +248,7 @@ private:
     }
 
     void add_sizes(const Value& left, const Value& right) {
-        path_.emplace_back("size()");
+        path_.emplace_back(std::string_view{"size()"});
         if (FieldDifference* field = add()) {
             field->left = std::to_string(left.size());
             field->right = std::to_string(right.size());
@@ -177,8 +259,8 @@ private:
     void add_lone(const PathStep& step, const Value& value, bool is_left) {
         path_.push_back(step);
         if (FieldDifference* field = add()) {
-            field->left = is_left ? summarize(value) : absent;
-            field->right = is_left ? absent : summarize(value);
+            field->left = is_left ? text_of(left_, value) : absent;
+            field->right = is_left ? absent : text_of(right_, value);
         }
         path_.pop_back();
     }
@@ -191,6 +273,8 @@ private:
         return &diff_.fields.back();
     }
 
+    const Document& left_;
+    const Document& right_;
     std::size_t keep_;
     std::vector<PathStep> path_;
     StateDiff diff_;
@@ -200,11 +284,9 @@ private:
 
 StateDiff diff_states(const Schema& schema, ByteView left, ByteView right, std::size_t keep) {
     const Layout layout{schema};
-    const Value left_state = layout.read(left);
-    const Value right_state = layout.read(right);
-    Differ differ{keep};
-    differ.compare_states(left_state, right_state);
-    return std::move(differ).finish();
+    const Document left_state{layout, left};
+    const Document right_state{layout, right};
+    return Differ{left_state, right_state, keep}.finish();
 }
 
 std::string format_fields(const StateDiff& diff, std::string_view left_name, std::string_view right_name) {

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <bit>
 
+#include <instep/sim/detail/limits.hpp>
+#include <instep/sim/detail/shared_objects.hpp>
 #include <instep/sim/error.hpp>
-#include <instep/sim/limits.hpp>
 
 namespace instep {
 namespace {
@@ -13,9 +14,16 @@ constexpr std::size_t count_bytes = sizeof(std::uint32_t);
 
 /// Types within types, and values within values. They bound the stack.
 constexpr std::size_t max_type_depth = 64;
-constexpr int max_value_depth = 8 * max_nesting;
+constexpr int max_value_depth = 8 * max_pointer_nesting;
 /// Members that take no bytes still take time to walk, so their number is bounded too.
 constexpr std::size_t max_empty_members = 1024;
+
+const SchemaType object_type{TypeKind::unique_pointer};
+
+std::string_view take_name(ByteReader& in) {
+    const ByteView name = in.bytes(in.number<std::uint8_t>());
+    return {reinterpret_cast<const char*>(name.data()), name.size()};
+}
 
 }  // namespace
 
@@ -45,12 +53,17 @@ bool Value::flag(std::size_t index) const {
     return (std::to_integer<unsigned>(bytes_[index / 8]) >> (index % 8) & 1U) != 0;
 }
 
+const SchemaType* Value::tagged() const {
+    return layout_->find_tagged(ByteReader{bytes_}.number<std::uint32_t>());
+}
+
 std::size_t Value::size() const {
-    if (is_counted(kind())) return ByteReader{bytes_}.number<std::uint32_t>();
+    if (is_counted(kind()) || kind() == TypeKind::record) return ByteReader{bytes_}.number<std::uint32_t>();
     switch (kind()) {
         case TypeKind::array: return bytes_.empty() ? 0 : type_->size;  // Any number of empty elements is none.
         case TypeKind::optional: return std::to_integer<std::size_t>(bytes_.front());
         case TypeKind::variant: return 1;
+        case TypeKind::unique_pointer: return tagged() != nullptr ? 1 : 0;
         case TypeKind::structure: return type_->members.size();
         default: return 0;
     }
@@ -61,6 +74,9 @@ Parts Value::parts() const {
     if (is_counted(kind())) return {*layout_, members, size() * members.size(), bytes_.subspan(count_bytes)};
     if (kind() == TypeKind::optional) return {*layout_, members, size(), bytes_.subspan(1)};
     if (kind() == TypeKind::variant) return {*layout_, members.subspan(alternative(), 1), 1, bytes_.subspan(1)};
+    if (kind() == TypeKind::record) return {*layout_, {}, size(), bytes_.subspan(count_bytes)};
+    if (kind() == TypeKind::unique_pointer && size() > 0)
+        return {*layout_, tagged()->members, 1, bytes_.subspan(sizeof(std::uint32_t))};
     return {*layout_, members, size(), bytes_};
 }
 
@@ -75,6 +91,11 @@ std::optional<Value> Value::find(std::string_view name) const {
 }
 
 Value Parts::next() {
+    if (cycle_.empty()) {
+        ++index_;
+        name_ = take_name(in_);
+        return layout_->take_object(in_);
+    }
     const std::size_t place = index_ < cycle_.size() ? index_ : index_ % cycle_.size();
     ++index_;
     return layout_->take(cycle_[place].type, in_);
@@ -91,6 +112,22 @@ Layout::Layout(const Schema& schema) : schema_{schema}, extents_(schema.types.si
     schema.validate();
     Survey survey;
     measure(0, survey);
+    while (survey.measured < schema.types.size() && schema.types[survey.measured].kind == TypeKind::tagged) {
+        const SchemaType& type = schema.types[survey.measured++];
+        if (!tagged_.emplace(type.size, &type).second) throw DecodeError{"a schema has one tag twice"};
+        measure(type.members.front().type, survey);
+    }
+}
+
+const SchemaType* Layout::find_tagged(std::uint32_t tag) const {
+    const auto found = tagged_.find(tag);
+    return found != tagged_.end() ? found->second : nullptr;
+}
+
+bool Layout::may_hold_pointer(const Value& value) const {
+    if (tagged_.empty() || value.kind() == TypeKind::string) return false;
+    return &value.type() == &object_type ||
+           !extents_[static_cast<std::size_t>(&value.type() - schema_.types.data())].is_constant;
 }
 
 void Layout::measure(std::uint32_t index, Survey& survey) {
@@ -104,6 +141,7 @@ void Layout::measure(std::uint32_t index, Survey& survey) {
     if (survey.open.size() == max_type_depth) throw DecodeError{"a schema's types are nested more than 64 deep"};
 
     const SchemaType& type = schema_.types[index];
+    if (type.kind == TypeKind::tagged) throw DecodeError{"a schema has a tagged type within another"};
     ++survey.measured;
     survey.open.push_back(index);
     if (type.kind != TypeKind::flags) {
@@ -120,7 +158,8 @@ void Layout::measure(std::uint32_t index, Survey& survey) {
 }
 
 Layout::Extent Layout::extent_of(const SchemaType& type) const {
-    if (is_counted(type.kind) || type.kind == TypeKind::string) return {count_bytes, false};
+    if (is_counted(type.kind) || type.kind == TypeKind::string || type.kind >= TypeKind::unique_pointer)
+        return {count_bytes, false};
     if (type.kind == TypeKind::optional || type.kind == TypeKind::variant) return {1, false};
     if (type.kind != TypeKind::array && type.kind != TypeKind::structure) return {type.size, true};
 
@@ -133,11 +172,31 @@ Layout::Extent Layout::extent_of(const SchemaType& type) const {
     return sum;
 }
 
-Value Layout::read(ByteView bytes) const {
+Value Layout::read(ByteView bytes, std::vector<Value>* objects) const {
     ByteReader in{bytes};
     const Value root = take(0, in);
-    in.expect_end();
+    if (tagged_.empty()) in.expect_end();
+    if (in.rest().empty()) return root;
+
+    const std::vector<ByteView> table = detail::split_object_table(in.rest());
+    if (table.front().data() != in.rest().data()) in.expect_end();
+    for (const ByteView entry : table) {
+        ByteReader object_in{entry};
+        const Value object = take_object(object_in);
+        object_in.expect_end();
+        if (objects != nullptr) objects->push_back(object);
+    }
     return root;
+}
+
+Value Layout::take_object(ByteReader& in, int depth, bool may_be_null) const {
+    const ByteView start = in.rest();
+    const auto tag = in.number<std::uint32_t>();
+    if (const SchemaType* tagged = find_tagged(tag))
+        take(tagged->members.front().type, in, depth);
+    else if (tag != 0 || !may_be_null)
+        detail::fail_to_decode("a value is of a type that the schema lacks");
+    return {*this, object_type, start.first(start.size() - in.rest().size())};
 }
 
 Value Layout::take(std::uint32_t index, ByteReader& in, int depth) const {
@@ -151,6 +210,16 @@ Value Layout::take(std::uint32_t index, ByteReader& in, int depth) const {
 }
 
 void Layout::skip_contents(const SchemaType& type, ByteReader& in, int depth) const {
+    if (type.kind == TypeKind::unique_pointer) return static_cast<void>(take_object(in, depth, true));
+    if (is_shared(type.kind)) return static_cast<void>(in.bytes(sizeof(std::uint32_t)));
+    if (type.kind == TypeKind::record) {
+        for (auto left = in.number<std::uint32_t>(); left > 0; --left) {
+            take_name(in);
+            take_object(in, depth);
+        }
+        return;
+    }
+
     std::span<const SchemaMember> members = type.members;
     std::uint64_t repeats = type.kind == TypeKind::array ? type.size : 1;
     if (is_counted(type.kind) || type.kind == TypeKind::string) {

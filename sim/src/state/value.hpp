@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -33,9 +34,12 @@ public:
     /// Which member a variant holds.
     [[nodiscard]] std::size_t alternative() const { return std::to_integer<std::size_t>(bytes_.front()); }
 
-    /// How many elements, entries or members it holds. 0 for a number, a string or flags.
+    /// The `tagged` type of what a unique pointer holds. Null if that is nothing.
+    [[nodiscard]] const SchemaType* tagged() const;
+
+    /// How many elements, entries, members or objects it holds. 0 for a number, a string, flags or a shared pointer.
     [[nodiscard]] std::size_t size() const;
-    /// Those values in order. A map gives each key, then its value.
+    /// Those values in order. A map gives each key, then its value. A record gives each member as a unique pointer.
     [[nodiscard]] Parts parts() const;
     /// The member of a structure that has this name.
     [[nodiscard]] std::optional<Value> find(std::string_view name) const;
@@ -57,6 +61,8 @@ public:
     [[nodiscard]] bool done() const { return index_ == count_; }
     /// Needs `!done()`.
     Value next();
+    /// Of the member of a record that `next` gave last.
+    [[nodiscard]] std::string_view name() const { return name_; }
 
 private:
     friend class Value;
@@ -65,11 +71,12 @@ private:
         : layout_{&layout}, cycle_{cycle}, count_{count}, in_{bytes} {}
 
     const Layout* layout_;
-    /// The parts' types repeat in this order.
+    /// The parts' types repeat in this order. Empty for a record.
     std::span<const SchemaMember> cycle_;
     std::size_t index_ = 0;
     std::size_t count_;
     ByteReader in_;
+    std::string_view name_;
 };
 
 /// A schema, checked and measured, so that reading through it takes time in proportion to the bytes read.
@@ -84,7 +91,13 @@ public:
     [[nodiscard]] const Schema& schema() const { return schema_; }
 
     /// Throws `DecodeError` unless `bytes` are exactly one value of the root type. Nothing done with the result throws.
-    [[nodiscard]] Value read(ByteView bytes) const;
+    /// `objects` receives the shared objects that follow it, each as a unique pointer.
+    [[nodiscard]] Value read(ByteView bytes, std::vector<Value>* objects = nullptr) const;
+
+    /// Null if there is none.
+    [[nodiscard]] const SchemaType* find_tagged(std::uint32_t tag) const;
+    /// If not, equal bytes are equal values.
+    [[nodiscard]] bool may_hold_pointer(const Value& value) const;
 
 private:
     friend class Value;
@@ -99,15 +112,26 @@ private:
     void measure(std::uint32_t index, Survey& survey);
     [[nodiscard]] Extent extent_of(const SchemaType& type) const;
     Value take(std::uint32_t index, ByteReader& in, int depth = 0) const;
+    Value take_object(ByteReader& in, int depth = 0, bool may_be_null = false) const;
     void skip_contents(const SchemaType& type, ByteReader& in, int depth) const;
 
     const Schema& schema_;
     std::vector<Extent> extents_;
+    std::map<std::uint32_t, const SchemaType*> tagged_;
 };
 
 /// Whether it is a container whose encoding starts with a count.
 [[nodiscard]] inline bool is_counted(TypeKind kind) {
     return kind == TypeKind::sequence || kind == TypeKind::set || kind == TypeKind::map;
+}
+
+[[nodiscard]] inline bool is_shared(TypeKind kind) {
+    return kind == TypeKind::shared_pointer || kind == TypeKind::weak_pointer;
+}
+
+/// Whether it is a boolean or a number.
+[[nodiscard]] inline bool is_scalar(TypeKind kind) {
+    return kind < TypeKind::flags;
 }
 
 /// Whether the type is an `Rng`.

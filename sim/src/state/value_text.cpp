@@ -7,6 +7,7 @@
 #include <instep/sim/fixed.hpp>
 
 #include "labels.hpp"
+#include "path.hpp"
 
 namespace instep {
 namespace {
@@ -23,8 +24,8 @@ std::string digits_of(Number number, Format... format) {
     return {digits.data(), written.ptr};
 }
 
-Fixed as_fixed(const Value& value) {
-    return Fixed::from_raw(static_cast<std::int32_t>(value.as_signed()));
+Fixed64 as_fixed(const Value& value) {
+    return Fixed64::from_raw(value.as_signed());
 }
 
 std::string excerpt(std::string_view text, std::size_t from) {
@@ -57,8 +58,10 @@ void add_parts(const Value& value, std::string& text) {
         if (index > 0) text += ", ";
         if (value.kind() == TypeKind::structure) text += escape_bytes(value.type().members[index].name);
         if (value.kind() == TypeKind::map) add_summary(parts.next(), text);
-        if (has_keys) text += ": ";
-        add_summary(parts.next(), text);
+        const Value part = parts.next();
+        text += escape_bytes(parts.name());
+        if (has_keys || !parts.name().empty()) text += ": ";
+        add_summary(part, text);
     }
     text += has_keys ? '}' : ']';
 }
@@ -79,6 +82,13 @@ void add_summary(const Value& value, std::string& text) {
             text += '<' + (label != nullptr ? escape_bytes(label->name) : std::to_string(value.alternative())) + "> ";
             add_summary(value.parts().next(), text);
             break;
+        case TypeKind::unique_pointer:
+            text += value.size() == 0 ? "null" : class_step(value);
+            if (value.size() > 0 && text.size() <= summary_length) add_summary(value.parts().next(), text);
+            break;
+        case TypeKind::shared_pointer:
+        case TypeKind::weak_pointer: text += value.as_unsigned() == 0 ? "null" : "an object"; break;
+        case TypeKind::record:
         case TypeKind::array:
         case TypeKind::sequence:
         case TypeKind::set:

@@ -15,7 +15,7 @@ using test::second;
 namespace {
 
 Simulation<Arena> load(const Bytes& snapshot) {
-    return {ArenaMatch::rules().content(), snapshot};
+    return ArenaMatch::rules().resume(snapshot);
 }
 
 }  // namespace

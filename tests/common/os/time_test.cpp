@@ -1,4 +1,4 @@
-#include <instep/common/time.hpp>
+#include <instep/common/detail/time.hpp>
 
 #include "support/catch.hpp"
 

@@ -42,7 +42,11 @@ private:
             : inner_{std::move(inner)}, stepper_{stepper} {}
 
         void step(ByteView turn) override { stepper_(*inner_, turn); }
+        void step_shown(ByteView turn) override { step(turn); }
 
+        bool asks_if_shown() const override { return inner_->asks_if_shown(); }
+        bool has_engine() const override { return inner_->has_engine(); }
+        std::uint64_t hash(Bytes& buffer) const override { return inner_->hash(buffer); }
         Tick tick() const override { return inner_->tick(); }
         int tick_rate() const override { return inner_->tick_rate(); }
         bool is_seated(Seat seat) const override { return inner_->is_seated(seat); }

@@ -128,7 +128,7 @@ TEST_CASE("the compiler gives the names of enumerators and types") {
     using Names = std::vector<std::string>;
     CHECK(detail::value_names<Depth::cellar, Depth{44}, Depth{-7}, second_plain>() ==
           Names{"cellar", "", "", "second_plain"});
-    CHECK(detail::type_names<Sell, std::pair<Boxed<Build>, Vec2>>() == Names{"Sell", "pair<Boxed<Build>,Vec2>"});
+    CHECK(detail::type_names<Sell, std::pair<Boxed<Build>, Fixed>>() == Names{"Sell", "pair<Boxed<Build>,Fixed>"});
     CHECK(describe<Depth>().root().labels == std::vector<SchemaLabel>{{-3, "cellar"}, {300, "roof"}});
 
     // As Visual Studio spells them.

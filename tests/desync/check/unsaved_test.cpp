@@ -8,9 +8,9 @@
 #include <random>
 #include <unordered_map>
 
-#include <instep/desync/detail/unsaved.hpp>
 #include <instep/sim/detail/decode.hpp>
 #include <instep/sim/detail/encode.hpp>
+#include <instep/sim/detail/unsaved.hpp>
 
 #include "support/catch.hpp"
 

@@ -38,6 +38,7 @@ class GameMistakes(unittest.TestCase):
         self.assertIn(remedy, errors[0])
         # GCC 14 quotes the source for each line of a template's history, and GCC 12 does not.
         self.assertLessEqual(len([line for line in output.splitlines() if not re.match(r" *\d* \|", line)]), 21, output)
+        return output
 
     def test_the_unedited_game_compiles(self):
         self.assertEqual(compiler_errors(edited_race({})), "")
@@ -55,8 +56,28 @@ class GameMistakes(unittest.TestCase):
         game = edited_race(with_member("static constexpr bool allow_floats = true; float extra"))
         self.assertEqual(compiler_errors(game), "")
 
-    def test_a_pointer_is_pointed_to_ids(self):
-        self.expect_remedy(with_member("int* extra"), "Store an id")
+    def test_a_raw_pointer_is_named_and_pointed_to_ids_and_smart_pointers(self):
+        output = self.expect_remedy(with_member("std::vector<int*> extra"), "Store an id, a std::unique_ptr")
+        self.assertIn("Race::extra", output)
+
+    def test_other_members_that_cannot_be_saved_are_given_their_remedies(self):
+        pointers = {"#include <array>": "#include <set>\n#include <cereal/types/memory.hpp>"}
+        branch = "void save(auto& a) const { if (x) a(p); } void load(auto&) {} bool x; int* p;"
+        for member, remedy in {
+            "wchar_t extra": "size differs",
+            "std::set<std::shared_ptr<int>> extra": "orders by an id",
+            "std::unique_ptr<float> extra": "instep::Fixed",
+            f"struct Bag {{ {branch} }} extra": "raw pointer",
+            "struct Bag { void serialize(auto& a) { a(cereal::make_size_tag(n)); } int n; } extra": "save and load",
+        }.items():
+            with self.subTest(member):
+                self.expect_remedy({**pointers, **with_member(member)}, remedy)
+        self.expect_remedy(with_member("std::shared_ptr<int> extra"), "<cereal/types/memory.hpp>")
+
+    def test_an_engine_with_a_near_miss_checksum_is_shown_the_right_one(self):
+        engine = "struct E { void save(instep::Bytes&); void load(instep::ByteView); std::uint64_t checksum(); };"
+        edits = {"#include <array>": f"#include <instep/sim/external.hpp>\n{engine}"}
+        self.expect_remedy({**edits, **with_member("instep::External<E> extra")}, "checksum() const")
 
     def test_an_unordered_container_is_pointed_to_ordered_ones(self):
         edits = {"#include <array>": "#include <unordered_map>", **with_member("std::unordered_map<int, int> extra")}
@@ -98,10 +119,9 @@ class GameMistakes(unittest.TestCase):
         self.expect_remedy(with_input(guess, merge), "its own serialize")
         self.assertEqual(compiler_errors(edited_race(with_input(guess, merge, serialize))), "")
 
-    def test_save_and_load_are_not_hidden_by_an_inherited_serialize(self):
-        functions = "template <class A> void save(A&) const {} template <class A> void load(A&) {}"
-        edits = {"struct Race {": f"struct Tank : instep::Identity {{ {functions} }};\nstruct Race {{"}
-        self.expect_remedy({**edits, **with_member("Tank extra")}, "Give it one of its own")
+    def test_a_type_with_two_serializes_is_shown_how_to_choose(self):
+        edits = {"struct Race {": "struct Tank { void serialize(auto&) {} };\nvoid serialize(auto&, Tank&) {}\nstruct Race {"}
+        self.expect_remedy({**edits, **with_member("Tank extra")}, "CEREAL_SPECIALIZE_FOR_ALL_ARCHIVES")
 
     def test_a_float_where_fixed_is_wanted_is_shown_a_literal(self):
         uses = ["step.rng().between(0.25, 0.75)", "step.rng().below(2.5)", "instep::Fixed::ratio(1, 0.5)", "instep::Fixed x = 0.5"]

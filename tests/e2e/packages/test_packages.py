@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import unittest
+from pathlib import Path
 from unittest import mock
 
 import harness
@@ -124,6 +125,36 @@ class Libraries(Stranger):
         for step in steps:
             if step not in ours:
                 self.assertNotRegex(step["command"], r" -W|_tests\.dir")
+
+
+class Engines(Stranger):
+    def play(self, build, game):
+        """Two matches on one server. One has a window, a bot that joins late and a spectator, and is then verified."""
+        server = self.server("--ticks", 300, "--record", "replays", program=build / f"{game}-server")
+        connect = (build / f"{game}-client", "--connect", server.address, "--json")
+        window = self.start(*connect, "--bot", 1, env=self.virtual_display())
+        server.event("started")
+        others = [
+            self.start(*connect, "--headless", *options)
+            for options in (("--bot", 2), ("--spectate",), ("--bot", 3, "--match", "other"))
+        ]
+        hashes = [client.event("finished", tick=300, desyncs=0)["hash"] for client in (window, *others)]
+        self.assertEqual(hashes[:3], hashes[:1] * 3)
+        for client in others:
+            self.expect_exit(client)
+        (replay,) = self.folder.glob("replays/*default*.replay")
+        self.finish(build / f"{game}-desync", "verify", replay, "--json").event("finished", hash=hashes[0])
+
+    def test_retro_plays_a_libretro_core(self):
+        (core,) = Path("/usr/lib").glob("*/libretro/nestopia_libretro.so")
+        prefix = self.unpack("release", "*.tar.gz")
+        with mock.patch.dict(os.environ, RETRO_CORE=str(core), RETRO_GAME="/usr/share/nes/efp.nes"):
+            self.play(self.build_example("retro", f"-DCMAKE_PREFIX_PATH={prefix}", "-DCMAKE_CXX_FLAGS=-O1"), "retro")
+
+    def test_tumble_plays_with_entt_and_jolt(self):
+        prefixes = f"{self.unpack('release', '*.tar.gz')};{ROOT / 'build/engines'}"
+        build = self.build_example("tumble", f"-DCMAKE_PREFIX_PATH={prefixes}", "-DCMAKE_CXX_FLAGS_RELEASE=-O1")
+        self.play(build, "tumble")
 
 
 class Released(Stranger):

@@ -139,7 +139,14 @@ TEST_CASE("streams format and read a Fixed as they do a double") {
     std::istringstream in{"-0.1 2.5e2 40000"};
     std::array<Fixed, 3> read{};
     CHECK(in >> read[0] >> read[1]);
-    CHECK_FALSE(in >> read[2]);
+    CHECK(in >> read[2]);
+    for (const auto& [text, expected] : {std::pair{"-0x1.8p1", -3_fx}, {"25e-2", 0.25_fx}, {"-inf", Fixed::lowest()}}) {
+        Fixed value;
+        CHECK((std::istringstream{text} >> value));
+        CHECK(value == expected);
+    }
+    Fixed unread;
+    for (const char* text : {"", ".", "1e", "--1", "infi", "0x"}) CHECK_FALSE((std::istringstream{text} >> unread));
     CHECK(read == std::array{-0.1_fx, 250_fx, Fixed::highest()});
     CHECK(std::unordered_set{1_fx, 2_fx, 1_fx}.size() == 2);
 }

@@ -157,7 +157,7 @@ TEST_CASE("only structs whose fields tile their memory are copied in blocks, to 
     CHECK_FALSE(detail::tiling_of<Colour>().loads_as_memory);
 
     Bytes by_field;
-    encode<Copying::by_field>(sample(), by_field);
+    detail::encode_for(detail::Purpose::snapshot_by_field, sample(), by_field);
     CHECK(by_field == encode(sample()));
 }
 

@@ -89,7 +89,7 @@ TEST_CASE("a snapshot from any tick goes on exactly as the match did") {
     }
     CHECK(whole.game().total_shots == 15);
     for (std::size_t start = 0; start < turns.size(); ++start) {
-        Simulation<Tally> resumed{rules.content(), snapshots[start]};
+        Simulation<Tally> resumed = rules.resume(snapshots[start]);
         for (std::size_t next = start; next < turns.size(); ++next) resumed.step(turns[next]);
         REQUIRE(resumed.hash() == whole.hash());
     }

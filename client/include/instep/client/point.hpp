@@ -7,9 +7,9 @@
 
 namespace instep {
 
-/// A built-in number or a `Fixed`.
+/// A built-in number, a `Fixed` or a `Fixed64`.
 template <class T>
-concept Drawable = std::is_arithmetic_v<T> || std::is_same_v<T, Fixed>;
+concept Drawable = std::is_arithmetic_v<T> || detail::FixedPoint<T>;
 
 template <Drawable T>
 [[nodiscard]] constexpr float as_float(T value) {

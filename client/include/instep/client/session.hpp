@@ -8,9 +8,9 @@
 #include <string_view>
 
 #include <instep/client/view.hpp>
+#include <instep/common/detail/time.hpp>
 #include <instep/common/handshake.hpp>
 #include <instep/common/recording.hpp>
-#include <instep/common/time.hpp>
 #include <instep/common/transport.hpp>
 #include <instep/sim/detail/rules.hpp>
 

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include <instep/common/detail/time.hpp>
 #include <instep/common/recording.hpp>
-#include <instep/common/time.hpp>
 #include <instep/sim/simulation.hpp>
 
 // Xlib defines Status as a macro for int. An alias serves Xlib's users as well, and leaves instep::Status alone.

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include <instep/common/time.hpp>
+#include <instep/common/detail/time.hpp>
 #include <instep/sim/detail/rules.hpp>
 
 /// What a client says as it connects, and how it is welcomed or refused.

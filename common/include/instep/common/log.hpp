@@ -11,7 +11,7 @@
 #include <variant>
 #include <vector>
 
-#include <instep/common/time.hpp>
+#include <instep/common/detail/time.hpp>
 
 /// What the server and the client program write: a `Log` for people, and an `EventWriter` for scripts. A `LogSink`
 /// sends the log somewhere of your own.

@@ -9,9 +9,9 @@
 #include <cereal/cereal.hpp>
 
 #include <instep/sim/detail/bytes.hpp>
+#include <instep/sim/detail/limits.hpp>
 #include <instep/sim/detail/rules.hpp>
 #include <instep/sim/detail/state_diff.hpp>
-#include <instep/sim/limits.hpp>
 
 namespace instep {
 

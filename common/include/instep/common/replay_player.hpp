@@ -51,6 +51,7 @@ public:
 
 private:
     void load_keyframe();
+    bool take_step(bool is_shown);
 
     const Rules* rules_;
     std::unique_ptr<ReplayReader> reader_;

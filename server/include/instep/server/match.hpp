@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
+#include <instep/common/detail/time.hpp>
 #include <instep/common/handshake.hpp>
 #include <instep/common/recording.hpp>
-#include <instep/common/time.hpp>
 #include <instep/common/transport.hpp>
 #include <instep/sim/detail/rules.hpp>
 #include <instep/sim/detail/turn.hpp>
@@ -100,7 +100,8 @@ public:
 
     /// Turns begin, from this state at tick 0.
     virtual void on_start(const MatchHeader& /*header*/, ByteView /*snapshot*/) {}
-    /// A turn was sealed and led to this state. It is written to the clients by the next `flush`.
+    /// A turn was sealed and led to this state. It is written to the clients by the next `flush`. For a game with an
+    /// `External`, the snapshot is empty on all but one tick in ten seconds.
     virtual void on_turn(Tick /*tick*/, ByteView /*turn*/, std::uint64_t /*hash*/, ByteView /*snapshot*/) {}
     /// No turn follows. `snapshot` is the last good state.
     virtual void on_end(const MatchStatus& /*status*/, ByteView /*snapshot*/) {}

@@ -9,9 +9,10 @@
 #include <string>
 #include <string_view>
 
+#include <instep/sim/detail/fixed64_class.hpp>
 #include <instep/sim/detail/fixed_class.hpp>
 
-/// `Fixed`, the simulation's number, with its rounding functions, its text forms and its literal.
+/// `Fixed`, the simulation's number, and the longer `Fixed64`, with their rounding functions, text forms and literals.
 namespace instep {
 
 /// Saturates, so the result is never negative.
@@ -64,6 +65,39 @@ namespace instep {
     return Fixed::from_raw(static_cast<std::int32_t>(rest - (rest < 0 ? -size : size) * is_next_nearer));
 }
 
+/// As `remainder`, and gives that multiple's number, or its lowest 30 bits with its sign.
+constexpr Fixed remquo(Fixed x, Fixed divisor, int* quotient) {
+    const Fixed rest = remainder(x, divisor);
+    const std::int64_t multiple = divisor == 0 ? 0 : (std::int64_t{x.raw()} - rest.raw()) / divisor.raw();
+    *quotient = static_cast<int>(multiple % (1 << 30));
+    return rest;
+}
+
+[[nodiscard]] constexpr Fixed nearbyint(Fixed x) {
+    return rint(x);
+}
+
+/// One unit from `x` towards `target`.
+[[nodiscard]] constexpr Fixed nextafter(Fixed x, Fixed target) {
+    return Fixed::from_raw(x.raw() + int{x < target} - int{x > target});
+}
+
+[[nodiscard]] constexpr bool signbit(Fixed x) {
+    return x < 0;
+}
+
+[[nodiscard]] constexpr bool isfinite(Fixed /*x*/) {
+    return true;
+}
+
+[[nodiscard]] constexpr bool isinf(Fixed /*x*/) {
+    return false;
+}
+
+[[nodiscard]] constexpr bool isnan(Fixed /*x*/) {
+    return false;
+}
+
 /// Returns the fraction, with the sign of `x`.
 constexpr Fixed modf(Fixed x, Fixed* whole_part) {
     *whole_part = trunc(x);
@@ -74,21 +108,53 @@ constexpr Fixed modf(Fixed x, Fixed* whole_part) {
     return (size < 0) == (sign < 0) ? size : Fixed::saturate(-std::int64_t{size.raw()});
 }
 
+// The same for `Fixed64`. They are templates only so that an integer does not become one unasked.
+
+[[nodiscard]] constexpr Fixed64 abs(std::same_as<Fixed64> auto x) {
+    return x < 0 ? -x : x;
+}
+
+[[nodiscard]] constexpr Fixed64 lerp(std::same_as<Fixed64> auto from, Fixed64 to, Fixed t) {
+    return from + (to - from) * t;
+}
+
+[[nodiscard]] constexpr Fixed64 floor(std::same_as<Fixed64> auto x) {
+    return x.floor();
+}
+
+[[nodiscard]] constexpr Fixed64 ceil(std::same_as<Fixed64> auto x) {
+    return x.ceil();
+}
+
+[[nodiscard]] constexpr Fixed64 trunc(std::same_as<Fixed64> auto x) {
+    return x.raw() / Fixed64::raw_one;
+}
+
+[[nodiscard]] constexpr Fixed64 round(std::same_as<Fixed64> auto x) {
+    return x.round();
+}
+
+[[nodiscard]] constexpr Fixed64 fmod(std::same_as<Fixed64> auto x, Fixed64 divisor) {
+    return Fixed64::from_raw(divisor.raw() == 0 || divisor.raw() == -1 ? 0 : x.raw() % divisor.raw());
+}
+
 /// Enough to tell any two values apart.
 inline constexpr int max_fixed_decimals = 5;
 
 /// The shortest decimal that `parse_fixed` turns back into `value`.
-[[nodiscard]] std::string to_string(Fixed value);
+[[nodiscard]] std::string to_string(detail::FixedPoint auto value);
 /// Rounded to that many decimals, from 0 to `max_fixed_decimals`.
-[[nodiscard]] std::string to_string(Fixed value, int decimals);
-/// As `to_string` gives it. Once the stream has a precision or a format such as `std::fixed`, as a `double` would be.
-std::ostream& operator<<(std::ostream& out, Fixed value);
-/// Reads what a `double` would, and takes the nearest Fixed. One that does not fit saturates, and fails the stream.
+[[nodiscard]] std::string to_string(detail::FixedPoint auto value, int decimals);
+/// As `to_string` gives it. Once the stream has a locale, a precision or a format such as `std::fixed`, as a `double`
+/// would be.
+std::ostream& operator<<(std::ostream& out, detail::FixedPoint auto value);
+/// Reads a decimal, scientific or hexadecimal number in the stream's locale, or "inf". It takes the nearest Fixed, even
+/// for one that is out of range: to refuse those, use `parse_fixed`.
 std::istream& operator>>(std::istream& in, Fixed& value);
 
-/// The Fixed nearest to a plain decimal such as "-12.5", in any locale. Empty if the text is anything else, or is out
+/// The number nearest to a plain decimal such as "-12.5", in any locale. Empty if the text is anything else, or is out
 /// of range.
-[[nodiscard]] constexpr std::optional<Fixed> parse_fixed(std::string_view text) {
+[[nodiscard]] constexpr std::optional<Fixed64> parse_fixed64(std::string_view text) {
     const bool negative = text.starts_with('-');
     if (negative || text.starts_with('+')) text.remove_prefix(1);
     const auto whole = text.substr(0, text.find('.'));
@@ -97,22 +163,27 @@ std::istream& operator>>(std::istream& in, Fixed& value);
     if (whole.empty() && fraction.empty()) return std::nullopt;
     if (!std::ranges::all_of(whole, is_digit) || !std::ranges::all_of(fraction, is_digit)) return std::nullopt;
 
-    std::int64_t raw = 0;
+    std::int64_t ones = 0;
     for (const char digit : whole) {
-        raw = raw * 10 + std::int64_t{digit - '0'} * Fixed::raw_one;
-        if (raw > -std::int64_t{Fixed::lowest().raw()}) return std::nullopt;
+        ones = ones * 10 + (digit - '0');
+        if (ones > -Fixed64::lowest().floor()) return std::nullopt;
     }
     // Dividing from the last digit to the first loses nothing that could change the count of half units.
     std::int64_t half_units = 0;
     for (std::size_t left = fraction.size(); left > 0; --left) {
         half_units = (half_units + std::int64_t{fraction[left - 1] - '0'} * 2 * Fixed::raw_one) / 10;
     }
-    raw += (half_units + 1) / 2;
-    if (negative) raw = -raw;
+    const detail::Int128 size{
+        0, static_cast<std::uint64_t>(ones) * Fixed::raw_one + static_cast<std::uint64_t>(half_units + 1) / 2};
+    const detail::Int128 raw = negative ? detail::Int128{} - size : size;
+    if (!raw.fits()) return std::nullopt;
+    return Fixed64::fit(raw);
+}
 
-    const Fixed value = Fixed::saturate(raw);
-    if (value.raw() != raw) return std::nullopt;
-    return value;
+[[nodiscard]] constexpr std::optional<Fixed> parse_fixed(std::string_view text) {
+    const std::optional<Fixed64> value = parse_fixed64(text);
+    if (!value || *value < Fixed::lowest() || *value > Fixed::highest()) return std::nullopt;
+    return value->narrow();
 }
 
 inline namespace literals {
@@ -120,6 +191,10 @@ inline namespace literals {
 /// `300_fx`, `0.25_fx`. The digits are read as text, so no float is involved. Out of range is a compile error.
 consteval Fixed operator""_fx(const char* digits) {
     return parse_fixed(digits).value();  // NOLINT(bugprone-unchecked-optional-access): stops the compiler
+}
+
+consteval Fixed64 operator""_fx64(const char* digits) {
+    return parse_fixed64(digits).value();  // NOLINT(bugprone-unchecked-optional-access): stops the compiler
 }
 
 }  // namespace literals
@@ -133,16 +208,21 @@ struct std::hash<instep::Fixed> {
     }
 };
 
+template <>
+struct std::hash<instep::Fixed64> {
+    std::size_t operator()(instep::Fixed64 value) const noexcept { return std::hash<std::int64_t>{}(value.raw()); }
+};
+
 /// As for a float, `min` is the smallest positive value and `lowest` the most negative. There is no infinity and no
 /// NaN, so asking for one does not compile.
-template <>
-struct std::numeric_limits<instep::Fixed> {
+template <instep::detail::FixedPoint Number>
+struct std::numeric_limits<Number> {  // NOLINT(*-std-namespace-modification,cert-dcl58-cpp): only for our types
     static constexpr bool is_specialized = true;
     static constexpr bool is_signed = true;
     static constexpr bool is_integer = false;
     static constexpr bool is_exact = true;
     static constexpr bool is_bounded = true;
-    static constexpr bool is_modulo = true;
+    static constexpr bool is_modulo = std::same_as<Number, instep::Fixed>;
     static constexpr bool is_iec559 = false;
     static constexpr bool has_infinity = false;
     static constexpr bool has_quiet_NaN = false;      // NOLINT(readability-identifier-naming)
@@ -150,13 +230,13 @@ struct std::numeric_limits<instep::Fixed> {
     static constexpr bool traps = false;
     static constexpr std::float_round_style round_style = std::round_to_nearest;
     static constexpr int radix = 2;
-    static constexpr int digits = 31;
-    static constexpr int digits10 = 9;
-    static constexpr int max_digits10 = 10;
+    static constexpr int digits = 8 * sizeof(Number) - 1;
+    static constexpr int digits10 = digits * 3 / 10;
+    static constexpr int max_digits10 = digits10 + 1;
 
-    static constexpr instep::Fixed lowest() noexcept { return instep::Fixed::lowest(); }
-    static constexpr instep::Fixed(max)() noexcept { return instep::Fixed::highest(); }
-    static constexpr instep::Fixed(min)() noexcept { return epsilon(); }
-    static constexpr instep::Fixed epsilon() noexcept { return instep::Fixed::from_raw(1); }
-    static constexpr instep::Fixed round_error() noexcept { return instep::Fixed::ratio(1, 2); }
+    static constexpr Number lowest() noexcept { return Number::lowest(); }
+    static constexpr Number(max)() noexcept { return Number::highest(); }
+    static constexpr Number(min)() noexcept { return epsilon(); }
+    static constexpr Number epsilon() noexcept { return Number::from_raw(1); }
+    static constexpr Number round_error() noexcept { return instep::Fixed::ratio(1, 2); }
 };

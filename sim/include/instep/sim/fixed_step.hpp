@@ -1,7 +1,7 @@
 #pragma once
 
+#include <instep/sim/detail/limits.hpp>
 #include <instep/sim/fixed.hpp>
-#include <instep/sim/limits.hpp>
 
 #include <chrono>
 #include <cstdint>

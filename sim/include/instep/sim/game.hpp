@@ -6,8 +6,9 @@
 #include <type_traits>
 #include <variant>
 
+#include <instep/sim/detail/audit.hpp>
+#include <instep/sim/detail/object_type.hpp>
 #include <instep/sim/detail/scratch.hpp>
-#include <instep/sim/detail/shape.hpp>
 #include <instep/sim/fixed.hpp>
 #include <instep/sim/keys.hpp>
 #include <instep/sim/rng.hpp>
@@ -32,6 +33,8 @@ concept Foldable = requires(Input& older, const Input& input) {
     { input.guess() } -> std::convertible_to<Input>;
     { older.merge(input) } -> std::same_as<bool>;
 };
+template <class G>
+concept HasMembers = shape_of<G> == Shape::structure || shape_of<G> == Shape::record;
 template <class G>
 concept HasSettings = requires { typename G::Settings; };
 template <class G>
@@ -75,7 +78,7 @@ concept FoldsOnlyItsBase =
     (std::derived_from<Input, decltype(Input{}.guess())> && AddsFieldsTo<Input, decltype(Input{}.guess())>);
 
 template <class Input>
-concept SavesOnlyItsBase = !HasOwnFreeSerialize<Input> && (sizeof(Input) > sizeof(SerializeOwner<Input>));
+concept SavesOnlyItsBase = form_of<Input> == Form::member_serialize && (sizeof(Input) > sizeof(SerializeOwner<Input>));
 
 template <class G>
 struct OptionalParts {
@@ -128,7 +131,7 @@ concept HasStep = (!HasContent<G> && requires(G& game, StepOf<G>& step) { game.s
 
 }  // namespace detail
 
-/// A copyable struct with `name`, `version`, `Input`, `step` and `serialize`. It may also declare:
+/// A default-constructible struct with `name`, `version`, `Input`, `step` and `serialize`. It may also declare:
 ///
 ///     static constexpr int tick_rate = 30;            // The default for its server.
 ///     static constexpr int max_players = 2;           // A further player is refused.
@@ -141,9 +144,8 @@ concept HasStep = (!HasContent<G> && requires(G& game, StepOf<G>& step) { game.s
 ///     bool at_break() const;                          // A draining server may end the match here.
 ///     Input bot(Seat seat, const Input& previous, Rng& rng) const;   // With content, that is a fourth argument.
 template <class G>
-concept Game =
-    detail::HasIdentity<G> && detail::HasInput<G> && detail::Foldable<typename G::Input> && detail::HasStep<G> &&
-    (detail::HasMemberSerialize<G> || detail::HasFreeSerialize<G>) && std::semiregular<G>;
+concept Game = detail::HasIdentity<G> && detail::HasInput<G> && detail::Foldable<typename G::Input> &&
+               detail::HasStep<G> && detail::HasMembers<G> && std::is_default_constructible_v<G>;
 
 namespace detail {
 
@@ -200,11 +202,12 @@ consteval bool check_game() {
         static_assert(allowed<G>,
                       "Instep: a game needs `void step(instep::Step<Input>& step)`. With an Effect that is "
                       "`Step<Input, Effect>`; with Content, add the argument `const Content&`.");
-    } else if constexpr (!std::semiregular<G>) {
-        static_assert(allowed<G>,
-                      "Instep: a game must be default-constructible and copyable. Store ids, not pointers.");
+    } else if constexpr (!std::is_default_constructible_v<G>) {
+        static_assert(allowed<G>, "Instep: a game must be default-constructible.");
+    } else if constexpr (!detail::HasMembers<G>) {
+        detail::remedy_for<G, true>();
     } else {
-        return detail::check_optional_parts<G>() && detail::shape_of<G> == detail::Shape::structure;
+        return detail::check_optional_parts<G>();
     }
     return false;
 }

@@ -32,8 +32,12 @@ public:
         if (!is_valid_input(neutral_)) throw Error{"the default Input, which stands for no input, fails its validate"};
         constexpr bool floats = detail::AllowsFloats<G>;
         info_.build = detail::build_name;
-        info_.state = describe<State<G>, floats>();
-        info_.input = describe<Input, floats>();
+        info_.state = with_default<State<G>>(
+            [&](const State<G>& sample) { return describe<State<G>, floats>(&sample, &context_.traits); });
+        detail::StateTraits input_traits;
+        info_.input = describe<Input, floats>(nullptr, &input_traits);
+        if (input_traits.has_shared_pointers || input_traits.has_engine)
+            throw Error{"an Input cannot hold a shared_ptr, a weak_ptr or an External"};
         info_.settings = describe<SettingsOf<G>, floats>();
         info_.result = describe<ResultOf<G>, floats>();
         info_.identity = {.simulation_revision = simulation_revision,
@@ -41,6 +45,7 @@ public:
                           .version = G::version,
                           .fingerprint = detail::fingerprint_of(info_.state),
                           .content_hash = hash_bytes(encode(content_))};
+        context_.content_hash = info_.identity.content_hash;
     }
 
     /// Simulations point at the content.
@@ -52,14 +57,16 @@ public:
     /// `start`, with the game's own types.
     [[nodiscard]] Simulation<G> simulate(std::uint64_t seed, int tick_rate = instep::default_tick_rate,
                                          const SettingsOf<G>& settings = typed_default_settings()) const {
-        [[maybe_unused]] const detail::FloatModeOf<G> mode;
-        return {content_, seed, tick_rate, settings};
+        return {context_, seed, tick_rate, settings};
     }
+
+    /// `load`, with the game's own types.
+    [[nodiscard]] Simulation<G> resume(ByteView snapshot) const { return {context_, snapshot}; }
 
     [[nodiscard]] const GameInfo& info() const override { return info_; }
 
     [[nodiscard]] DescribedValue described_content() const override {
-        return {describe<ContentOf<G>, true>(), encode(content_)};
+        return {describe<ContentOf<G>, true>(&content_), encode(content_)};
     }
 
     [[nodiscard]] int default_tick_rate() const override {
@@ -82,12 +89,11 @@ public:
     [[nodiscard]] std::unique_ptr<AnySimulation> start(std::uint64_t seed, int tick_rate,
                                                        ByteView settings) const override {
         [[maybe_unused]] const detail::FloatModeOf<G> mode;
-        return std::make_unique<Simulation<G>>(content_, seed, tick_rate, decode<SettingsOf<G>>(settings));
+        return std::make_unique<Simulation<G>>(context_, seed, tick_rate, decode<SettingsOf<G>>(settings));
     }
 
     [[nodiscard]] std::unique_ptr<AnySimulation> load(ByteView snapshot) const override {
-        [[maybe_unused]] const detail::FloatModeOf<G> mode;
-        return std::make_unique<Simulation<G>>(content_, snapshot);
+        return std::make_unique<Simulation<G>>(context_, snapshot);
     }
 
     void check_result(ByteView result) const override { static_cast<void>(decode<ResultOf<G>>(result)); }
@@ -120,6 +126,14 @@ private:
         }
     }
 
+    template <class T>
+    static auto with_default(const auto& use) {
+        const auto sample = std::make_unique<T>();
+        auto result = use(*sample);
+        if constexpr (detail::HasCerealPointers<T>) detail::CycleBreaker{*sample};
+        return result;
+    }
+
     static ContentOf<G> default_content() {
         [[maybe_unused]] const detail::FloatModeOf<G> mode;
         if constexpr (detail::HasContent<G>)
@@ -131,12 +145,13 @@ private:
     static SettingsOf<G> typed_default_settings() {
         [[maybe_unused]] const detail::FloatModeOf<G> mode;
         if constexpr (detail::HasSettings<G>)
-            return std::make_unique<G>()->settings;
+            return with_default<State<G>>([](const State<G>& sample) { return sample.game.settings; });
         else
             return {};
     }
 
     ContentOf<G> content_;
+    detail::GameContext context_{&content_, &typeid(ContentOf<G>)};
     Bytes neutral_;
     GameInfo info_;
 };
@@ -145,10 +160,12 @@ private:
 /// not quite a game gives one short compile error.
 template <class G>
 [[nodiscard]] std::shared_ptr<const Rules> make_rules() {
-    if constexpr (check_game<G>())
+    if constexpr (check_game<G>()) {
+        detail::require_storable<G, detail::AllowsFloats<G>>();
         return std::make_shared<const GameRules<G>>();
-    else
+    } else {
         return nullptr;
+    }
 }
 
 }  // namespace instep

@@ -2,15 +2,17 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <instep/sim/detail/float_mode.hpp>
 #include <memory>
 #include <optional>
 #include <span>
 #include <utility>
 #include <vector>
 
+#include <instep/sim/detail/cycles.hpp>
 #include <instep/sim/detail/decode.hpp>
 #include <instep/sim/detail/encode.hpp>
+#include <instep/sim/detail/engine_slot.hpp>
+#include <instep/sim/detail/float_mode.hpp>
 #include <instep/sim/detail/rules.hpp>
 #include <instep/sim/detail/turn.hpp>
 #include <instep/sim/game.hpp>
@@ -36,7 +38,7 @@ struct State {
     Rng rng{0};
     /// In order of seat.
     std::vector<Player<typename G::Input>> players;
-    G game{};
+    G game = G();
 
     void validate() const {
         detail::check_loaded_time(tick, tick_rate);
@@ -61,70 +63,92 @@ class Simulation final : public AnySimulation {
 public:
     using Input = typename G::Input;
 
-    /// At tick 0. `content` must outlive the simulation and its copies.
-    Simulation(const ContentOf<G>& content, std::uint64_t seed, int tick_rate,
+    /// At tick 0. `context` must outlive the simulation and its copies.
+    Simulation(const detail::GameContext& context, std::uint64_t seed, int tick_rate,
                [[maybe_unused]] const SettingsOf<G>& settings)
-        : content_{&content} {
+        : context_{&context} {
         detail::check_tick_rate(tick_rate);
-        state_.tick_rate = tick_rate;
-        state_.rng = Rng{seed};
-        if constexpr (detail::HasSettings<G>) state_.game.settings = settings;
+        const Scope scope{context};
+        State<G>& state = state_.emplace();
+        state.tick_rate = tick_rate;
+        state.rng = Rng{seed};
+        if constexpr (detail::HasSettings<G>) state.game.settings = settings;
     }
 
-    Simulation(const ContentOf<G>& content, ByteView snapshot) : content_{&content} {
-        try {
-            decode(snapshot, state_);
-        } catch (const FieldError&) {
-            detail::rethrow_from_state();
-        }
+    Simulation(const detail::GameContext& context, ByteView snapshot) : context_{&context} { load(snapshot, false); }
+
+    Simulation(const Simulation& other) : AnySimulation{}, context_{other.context_} { *this = other; }
+
+    Simulation& operator=(const Simulation& other) {
+        if (this == &other) return *this;
+        context_ = other.context_;
+        assign(other);
+        effects_ = other.effects_;
+        return *this;
     }
 
-    [[nodiscard]] const State<G>& state() const { return state_; }
-    [[nodiscard]] const G& game() const { return state_.game; }
-    [[nodiscard]] const ContentOf<G>& content() const { return *content_; }
-    [[nodiscard]] std::span<const Player<Input>> players() const { return state_.players; }
+    ~Simulation() override { drop_state(); }
+
+    [[nodiscard]] const State<G>& state() const { return *state_; }
+    [[nodiscard]] const G& game() const { return state_->game; }
+    [[nodiscard]] const ContentOf<G>& content() const { return *static_cast<const ContentOf<G>*>(context_->content); }
+    [[nodiscard]] std::span<const Player<Input>> players() const { return state_->players; }
     /// What the last step emitted.
     [[nodiscard]] std::span<const EffectOf<G>> effects() const { return effects_; }
-    [[nodiscard]] std::uint64_t hash() const { return hash_bytes(encode(state_)); }
 
-    [[nodiscard]] Tick tick() const override { return state_.tick; }
-    [[nodiscard]] int tick_rate() const override { return state_.tick_rate; }
+    [[nodiscard]] std::uint64_t hash() const {
+        Bytes buffer;
+        return hash(buffer);
+    }
+
+    [[nodiscard]] Tick tick() const override { return state_->tick; }
+    [[nodiscard]] int tick_rate() const override { return state_->tick_rate; }
     [[nodiscard]] bool is_seated(Seat seat) const override {
-        return detail::find_player(state_.players, seat) != nullptr;
+        return detail::find_player(state_->players, seat) != nullptr;
     }
 
-    void step(ByteView turn) override {
-        [[maybe_unused]] const detail::FloatModeOf<G> mode;
-        joined_.clear();
-        left_.clear();
-        effects_.clear();
-        for (auto& player : state_.players) player.previous = std::exchange(player.input, player.input.guess());
-        for (TurnReader reader{turn}; const auto entry = reader.next();) apply(*entry);
-        for (auto& player : state_.players) player.count_held_keys();
+    void step(ByteView turn) override { take_step(turn, false); }
+    void step_shown(ByteView turn) override { take_step(turn, true); }
+    [[nodiscard]] bool asks_if_shown() const override { return showing_.was_asked; }
 
-        StepOf<G> step{{++state_.tick, state_.tick_rate, state_.rng, joined_, left_}, state_.players, effects_};
-        if constexpr (detail::HasContent<G>)
-            state_.game.step(step, *content_);
-        else
-            state_.game.step(step);
+    void save(Bytes& snapshot) const override { save_for(detail::Purpose::snapshot, snapshot); }
+    [[nodiscard]] bool has_engine() const override { return context_->traits.has_engine; }
+
+    [[nodiscard]] std::uint64_t hash(Bytes& buffer) const override {
+        save_for(detail::Purpose::hash, buffer);
+        return hash_bytes(buffer);
     }
 
-    void save(Bytes& snapshot) const override { encode(state_, snapshot); }
+    void save_for(detail::Purpose purpose, Bytes& buffer) const {
+        const Scope scope{*context_};
+        detail::encode_for(purpose, *state_, buffer);
+    }
 
     [[nodiscard]] std::unique_ptr<AnySimulation> clone() const override { return std::make_unique<Simulation>(*this); }
-    void assign(const AnySimulation& other) override { state_ = static_cast<const Simulation&>(other).state_; }
+
+    void assign(const AnySimulation& any) override {
+        const auto& other = static_cast<const Simulation&>(any);
+        if constexpr (detail::IsSafelyCopyable<G>) {
+            if (!context_->traits.is_copied_by_loading) {
+                state_ = other.state_;
+                return;
+            }
+        }
+        other.save_for(detail::Purpose::copy, copy_buffer_);
+        load(copy_buffer_, true);
+    }
 
     void guess_input(Seat seat, Bytes& input) const override {
         [[maybe_unused]] const detail::FloatModeOf<G> mode;
-        const auto* player = detail::find_player(state_.players, seat);
+        const auto* player = detail::find_player(state_->players, seat);
         encode(player != nullptr ? Input{player->input.guess()} : Input{}, input);
     }
 
     void play_bot([[maybe_unused]] Seat seat, [[maybe_unused]] Rng& rng, [[maybe_unused]] Bytes& input) const override {
         if constexpr (detail::HasContentBot<G>)
-            encode<Copying::in_blocks, Input>(game().bot(seat, decode<Input>(input), rng, *content_), input);
+            encode<Input>(game().bot(seat, decode<Input>(input), rng, content()), input);
         else if constexpr (detail::HasPlainBot<G>)
-            encode<Copying::in_blocks, Input>(game().bot(seat, decode<Input>(input), rng), input);
+            encode<Input>(game().bot(seat, decode<Input>(input), rng), input);
         else
             throw Error{"this game has no bot"};
     }
@@ -149,8 +173,59 @@ public:
     }
 
 private:
+    /// Surrounds each call of the game's code that may reach an engine.
+    struct Scope {
+        explicit Scope(const detail::GameContext& context) : engines{context} {}
+
+        [[no_unique_address]] detail::FloatModeOf<G> floats;
+        detail::EngineScope engines;
+    };
+
+    /// Into a new value, since that is what a cereal `load` expects.
+    void load(ByteView bytes, bool is_copy) {
+        const Scope scope{*context_};
+        drop_state();
+        State<G>& state = state_.emplace();
+        if constexpr (detail::HasCerealPointers<G>) {
+            if (context_->traits.has_shared_pointers) detail::CycleBreaker{state};
+        }
+        try {
+            detail::decode_over(bytes, state, is_copy);
+        } catch (const FieldError&) {
+            detail::rethrow_from_state();
+        }
+    }
+
+    void drop_state() {
+        if constexpr (detail::HasCerealPointers<G>) {
+            if (state_ && context_->traits.has_shared_pointers) {
+                const detail::CycleBreaker breaker{*state_};
+                state_.reset();
+            }
+        }
+        state_.reset();
+    }
+
+    void take_step(ByteView turn, bool is_shown) {
+        const Scope scope{*context_};
+        State<G>& state = *state_;
+        joined_.clear();
+        left_.clear();
+        effects_.clear();
+        for (auto& player : state.players) player.previous = std::exchange(player.input, player.input.guess());
+        for (TurnReader reader{turn}; const auto entry = reader.next();) apply(*entry);
+        for (auto& player : state.players) player.count_held_keys();
+
+        showing_.is_shown = is_shown;
+        StepOf<G> step{{++state.tick, state.tick_rate, state.rng, joined_, left_, &showing_}, state.players, effects_};
+        if constexpr (detail::HasContent<G>)
+            state.game.step(step, content());
+        else
+            state.game.step(step);
+    }
+
     void apply(const TurnEntry& entry) {
-        auto& players = state_.players;
+        auto& players = state_->players;
         auto* const player = detail::find_player(players, entry.seat);
         if ((player == nullptr) != (entry.kind == EntryKind::join)) {
             detail::fail_to_decode("a turn joins a seat that is taken, or acts for one that is empty");
@@ -167,7 +242,7 @@ private:
     }
 
     void join(Seat seat, ByteView identity) {
-        auto& players = state_.players;
+        auto& players = state_->players;
         const auto place =
             std::find_if(players.begin(), players.end(), [&](const auto& other) { return other.seat > seat; });
         auto& player = *players.emplace(place);
@@ -176,8 +251,11 @@ private:
         joined_.push_back(seat);
     }
 
-    State<G> state_;
-    const ContentOf<G>* content_;
+    /// Empty only while it is being replaced.
+    std::optional<State<G>> state_;
+    const detail::GameContext* context_;
+    detail::Showing showing_;
+    Bytes copy_buffer_;
     std::vector<Seat> joined_;
     std::vector<Seat> left_;
     std::vector<EffectOf<G>> effects_;

@@ -57,6 +57,10 @@ private:
     std::int64_t raw_ = 0;
 };
 
+[[nodiscard]] constexpr Fixed64 square(std::same_as<Fixed64> auto x) {
+    return x * x;
+}
+
 [[nodiscard]] constexpr Wide square(Fixed x) {
     return Wide::product(x, x);
 }
@@ -69,6 +73,10 @@ private:
 
 [[nodiscard]] inline Fixed hypot(Fixed x, Fixed y) {
     return sqrt(square(x) + square(y));
+}
+
+[[nodiscard]] Fixed64 sqrt(std::same_as<Fixed64> auto x) {
+    return x < 0 ? 0 : Fixed64::from_raw(detail::nearest_root(detail::Int128::product(x.raw(), Fixed64::raw_one)));
 }
 
 }  // namespace instep

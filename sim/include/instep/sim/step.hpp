@@ -12,16 +12,21 @@
 
 #include <cereal/cereal.hpp>
 
+#include <instep/sim/detail/limits.hpp>
 #include <instep/sim/detail/turn.hpp>
 #include <instep/sim/fixed.hpp>
 #include <instep/sim/keys.hpp>
-#include <instep/sim/limits.hpp>
 #include <instep/sim/rng.hpp>
 #include <instep/sim/vec2.hpp>
 
 namespace instep {
 
 namespace detail {
+
+struct Showing {
+    bool is_shown = false;
+    bool was_asked = false;
+};
 
 template <class Input>
 consteval std::size_t bound_key_count() {
@@ -82,8 +87,9 @@ struct Player : Identity {
 class StepContext {
 public:
     /// `tick` is at least 1.
-    StepContext(Tick tick, int tick_rate, Rng& rng, std::span<const Seat> joined = {}, std::span<const Seat> left = {})
-        : tick_{tick}, tick_rate_{tick_rate}, rng_{rng}, joined_{joined}, left_{left} {
+    StepContext(Tick tick, int tick_rate, Rng& rng, std::span<const Seat> joined = {}, std::span<const Seat> left = {},
+                detail::Showing* showing = nullptr)
+        : tick_{tick}, tick_rate_{tick_rate}, rng_{rng}, joined_{joined}, left_{left}, showing_{showing} {
         const auto rate = static_cast<std::uint64_t>(tick_rate);
         const auto ticks_into_second = static_cast<std::uint64_t>(tick - 1) % rate;
         second_before_ = (ticks_into_second << 32U) / rate;
@@ -102,6 +108,15 @@ public:
     /// Seats given up on this tick, which are among the players no more.
     [[nodiscard]] std::span<const Seat> left() const { return left_; }
 
+    /// Whether a player is about to see this tick for the first time. That is never so on a server, or when a tick is
+    /// simulated again, so an engine may then skip its video and sound. Nothing that is saved or emitted may depend on
+    /// it. A tick that is shown runs inside the client's `update`, on the caller's thread.
+    [[nodiscard]] bool is_shown() const {
+        if (showing_ == nullptr) return false;
+        showing_->was_asked = true;
+        return showing_->is_shown;
+    }
+
     /// This tick's share of an amount per second. The shares of any second add up to exactly `amount`, at any tick
     /// rate, because each is the difference of two running totals.
     [[nodiscard]] Fixed per_second(Fixed amount) const {
@@ -111,7 +126,19 @@ public:
         return Fixed::from_raw(static_cast<std::int32_t>(raw < 0 ? -share : share));
     }
 
-    [[nodiscard]] Vec2 per_second(Vec2 amount) const { return {per_second(amount.x), per_second(amount.y)}; }
+    [[nodiscard]] Fixed64 per_second(std::same_as<Fixed64> auto amount) const {
+        const auto total = [size = detail::unsigned_abs(amount.raw())](std::uint64_t part) {
+            const auto product = detail::Int128::unsigned_product(size, part);
+            return product.high << 32U | product.low >> 32U;
+        };
+        const std::uint64_t share = total(second_after_) - total(second_before_);
+        return Fixed64::from_raw(static_cast<std::int64_t>(amount < 0 ? 0 - share : share));
+    }
+
+    template <class N = Fixed, std::size_t Size = 2>
+    [[nodiscard]] BasicVec<N, Size> per_second(BasicVec<N, Size> amount) const {
+        return amount.each([this](N part) { return per_second(part); }, amount);
+    }
 
     /// The fewest whole ticks that last at least `duration`.
     [[nodiscard]] Tick ticks(std::chrono::milliseconds duration) const {
@@ -131,6 +158,7 @@ private:
     Rng& rng_;
     std::span<const Seat> joined_;
     std::span<const Seat> left_;
+    detail::Showing* showing_;
     /// How much of the current second has passed before and after this tick, in units of 2^-32.
     std::uint64_t second_before_;
     std::uint64_t second_after_;

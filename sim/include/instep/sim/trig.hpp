@@ -93,6 +93,7 @@ inline Fixed sin_of(Phase phase) {
 /// A result that does not fit saturates, and `check` reports it. One that a Fixed holds exactly comes out exactly.
 [[nodiscard]] Fixed exp(Fixed x);
 [[nodiscard]] Fixed exp2(Fixed x);
+[[nodiscard]] Fixed expm1(Fixed x);
 /// `pow(0, 0)` is 1. A negative base gives 0 unless the exponent is whole.
 [[nodiscard]] Fixed pow(Fixed base, Fixed exponent);
 [[nodiscard]] Fixed pow(Fixed base, detail::WholeNumber auto exponent) {
@@ -104,5 +105,7 @@ inline Fixed sin_of(Phase phase) {
 [[nodiscard]] Fixed log(Fixed x);
 [[nodiscard]] Fixed log2(Fixed x);
 [[nodiscard]] Fixed log10(Fixed x);
+/// `log(1 + x)`, also where that sum does not fit.
+[[nodiscard]] Fixed log1p(Fixed x);
 
 }  // namespace instep

@@ -6,7 +6,7 @@
 #include <string>
 
 #include <instep/sim/easing.hpp>
-#include <instep/sim/limits.hpp>
+#include <instep/sim/step.hpp>
 #include <instep/sim/world.hpp>
 
 namespace instep::arena {

@@ -70,6 +70,11 @@ public:
     /// Decodes the bytes of a PNG file. Throws `DecodeError`.
     [[nodiscard]] static Image from_png(ByteView png);
 
+    /// A copy of a rectangle of pixels. Throws `Error` unless it lies within the image.
+    [[nodiscard]] Image part(int left, int top, int width, int height) const;
+    /// Cuts a sprite sheet into equal frames, row by row. Throws `Error` unless they divide it exactly.
+    [[nodiscard]] std::vector<Image> frames(int columns, int rows = 1) const;
+
     [[nodiscard]] int width() const { return width_; }
     [[nodiscard]] int height() const { return height_; }
     [[nodiscard]] std::span<const Color> pixels() const { return *pixels_; }
@@ -90,16 +95,27 @@ struct Surface {
     std::ptrdiff_t stride = 0;  ///< Pixels from one row to the next.
 };
 
+/// The same, to be read.
+struct Pixels {
+    const std::uint32_t* pixels = nullptr;
+    int width = 0;
+    int height = 0;
+    std::ptrdiff_t stride = width;
+};
+
 struct ShapeStyle {
     float corner_radius = 0;  ///< Rectangles only.
     float outline = 0;        ///< The width of an outline just inside the edge; 0 fills the shape.
 };
 
 struct SpriteStyle {
-    float width = 0;     ///< 0 is the image's own. The height keeps the image's proportions.
-    float angle = 0;     ///< Radians, clockwise.
-    Color tint = white;  ///< Multiplies the image, alpha included.
-    bool glow = false;   ///< Adds light to what is below, and hides none of it.
+    float width = 0;      ///< 0 is the image's own. The height keeps the image's proportions.
+    float angle = 0;      ///< Radians, clockwise.
+    Color tint = white;   ///< Multiplies the image, alpha included.
+    bool glow = false;    ///< Adds light to what is below, and hides none of it.
+    bool flip_x = false;  ///< Swaps left and right, before any turn.
+    bool flip_y = false;
+    bool sharp = false;  ///< Enlarges without blurring, for pixel art.
 };
 
 enum class Align : std::uint8_t { left, center, right };
@@ -142,8 +158,15 @@ public:
     /// With round ends.
     void line(Point from, Point to, Color color, float width = 1);
 
-    /// Each size and angle of an image is resampled once and kept, so a sprite costs one pass over its pixels. Nothing
-    /// is drawn if it would be over `Image::max_side` pixels wide or high.
+    /// The corners may make any shape. Where it crosses itself, what is covered twice is left empty.
+    void polygon(std::span<const Point> corners, Color color, const ShapeStyle& style = {});
+
+    /// Stretches pixels that change on every frame, such as an emulator's, over `area`, without blurring them.
+    void blit(const Pixels& source, const Rect& area);
+
+    /// Each size and angle of an image is resampled once and kept, so a sprite costs one pass over its pixels. A large
+    /// one is kept only upright, and turned as it is drawn. Nothing is drawn if it would be over `Image::max_side`
+    /// pixels wide or high.
     void sprite(const Image& image, Point center, const SpriteStyle& style = {});
 
     /// One line of UTF-8 in the system's interface font, vertically centred on `anchor`. Characters come from whichever

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include <instep/desync/detail/unsaved.hpp>
+#include <instep/sim/detail/unsaved.hpp>
 #include <instep/sim/game_rules.hpp>
 
 namespace instep {
@@ -50,7 +50,7 @@ template <class G>
         };
         game.effect = describe<EffectOf<G>, true>();
         game.save_by_field = [](const AnySimulation& simulation, Bytes& snapshot) {
-            encode<Copying::by_field>(state_of(simulation), snapshot);
+            static_cast<const Simulation<G>&>(simulation).save_for(detail::Purpose::snapshot_by_field, snapshot);
         };
         game.find_unsaved = [](const AnySimulation& played, const AnySimulation& loaded) {
             return detail::find_unsaved(state_of(played).game, state_of(loaded).game);

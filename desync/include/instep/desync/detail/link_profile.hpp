@@ -7,7 +7,7 @@
 #include <optional>
 #include <string_view>
 
-#include <instep/common/time.hpp>
+#include <instep/common/detail/time.hpp>
 
 namespace instep {
 

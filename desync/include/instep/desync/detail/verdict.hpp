@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include <instep/sim/detail/limits.hpp>
 #include <instep/sim/detail/state_diff.hpp>
-#include <instep/sim/limits.hpp>
 
 namespace instep {
 

@@ -34,7 +34,7 @@ public:
         : buffer_{buffer}, cursor_{buffer.data() + keep}, end_{buffer.data() + buffer.size()} {}
     ByteWriter(const ByteWriter&) = delete;
     ByteWriter& operator=(const ByteWriter&) = delete;
-    ~ByteWriter() { buffer_.resize(static_cast<std::size_t>(cursor_ - buffer_.data())); }
+    ~ByteWriter() { buffer_.resize(size()); }
 
     template <class Number>
     void number(Number value) {
@@ -55,6 +55,15 @@ public:
 
     void bytes(ByteView data) {
         if (!data.empty()) std::memcpy(claim(data.size()), data.data(), data.size());
+    }
+
+    /// How many bytes the buffer holds so far.
+    [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(cursor_ - buffer_.data()); }
+
+    /// Writes over a count that was not known when its place was written.
+    void replace(std::size_t place, std::uint32_t count) {
+        const auto encoded = detail::little_endian(std::bit_cast<std::array<std::byte, sizeof count>>(count));
+        std::memcpy(buffer_.data() + place, encoded.data(), sizeof count);
     }
 
 private:

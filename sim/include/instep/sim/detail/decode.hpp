@@ -8,10 +8,11 @@
 #include <variant>
 
 #include <instep/sim/detail/byte_io.hpp>
-#include <instep/sim/detail/shape.hpp>
+#include <instep/sim/detail/describe.hpp>
+#include <instep/sim/detail/limits.hpp>
+#include <instep/sim/detail/shared_objects.hpp>
 #include <instep/sim/detail/tiling.hpp>
 #include <instep/sim/error.hpp>
-#include <instep/sim/limits.hpp>
 
 namespace instep {
 
@@ -23,9 +24,13 @@ namespace detail {
 [[noreturn]] void rethrow_in_alternative(std::size_t index);
 
 /// Accepts only what `Encoder` can produce, and checks every count against the bytes left before it allocates.
-class Decoder : public Archive<Decoder> {
+class Decoder : public Archive<Decoder, true> {
 public:
-    explicit Decoder(ByteView bytes) : in_{bytes} {}
+    /// A copy's bytes are trusted, so its engines are not restored until they are used.
+    explicit Decoder(ByteView bytes, bool is_copy = false) : whole_{bytes}, in_{bytes}, is_copy_{is_copy} {}
+    Decoder(const Decoder&) = delete;
+    Decoder& operator=(const Decoder&) = delete;
+    ~Decoder() override;
 
     template <class T>
     void member(const char* name, T& value) {
@@ -36,41 +41,105 @@ public:
         }
     }
 
-    template <class T>
+    template <class T, Shape Of = shape_of<T>>
     void read(T& value) {
-        constexpr Shape shape = shape_of<T>;
-        if constexpr (shape == Shape::boolean) {
+        if constexpr (Of == Shape::boolean) {
             value = read_bool();
-        } else if constexpr (shape == Shape::number) {
+        } else if constexpr (Of == Shape::number) {
             value = read_number<T>();
-        } else if constexpr (shape == Shape::flags) {
+        } else if constexpr (Of == Shape::flags) {
             read(value.bits);
-        } else if constexpr (shape == Shape::array) {
+        } else if constexpr (Of == Shape::array) {
             read_array(value);
-        } else if constexpr (shape == Shape::string || shape == Shape::sequence) {
+        } else if constexpr (Of == Shape::block) {
+            if (in_.number<std::uint32_t>() != value.size()) fail_to_decode("binary_data was saved with another size");
+            read_array(value);
+        } else if constexpr (Of == Shape::string || Of == Shape::sequence) {
             read_sequence(value);
-        } else if constexpr (shape == Shape::set) {
+        } else if constexpr (Of == Shape::set) {
             read_ordered<typename T::key_type>(value);
-        } else if constexpr (shape == Shape::map) {
+        } else if constexpr (Of == Shape::map) {
             read_ordered<std::pair<typename T::key_type, typename T::mapped_type>>(value);
-        } else if constexpr (shape == Shape::optional) {
-            value = read_bool() ? T{read_new<typename T::value_type>()} : T{};
-        } else if constexpr (shape == Shape::variant) {
+        } else if constexpr (Of == Shape::optional) {
+            read_optional(value);
+        } else if constexpr (Of == Shape::variant) {
             read_variant(value, std::make_index_sequence<std::variant_size_v<T>>{});
-        } else if constexpr (shape == Shape::tuple) {
+        } else if constexpr (Of == Shape::tuple) {
             std::apply([&](auto&... elements) { (this->read(elements), ...); }, value);
-        } else if constexpr (shape == Shape::structure) {
+        } else if constexpr (Of == Shape::stand_in) {
+            StandIn<T>::set(value, read_new<StandInOf<T>>());
+        } else if constexpr (Of == Shape::structure) {
             walk_members(value);
+        } else if constexpr (Of == Shape::record) {
+            read_record([&](auto& items) { items.walk_members(value); });
+        } else if constexpr (Of == Shape::unique_pointer) {
+            value.reset(static_cast<PointeeOf<T>*>(read_unique(family_of<PointeeOf<T>>())));
+        } else if constexpr (is_pointer(Of)) {
+            value = std::static_pointer_cast<PointeeOf<T>>(
+                read_shared(family_of<PointeeOf<T>>(), Of == Shape::shared_pointer));
+        } else if constexpr (Of == Shape::engine) {
+            read_engine(value);
         }
         if constexpr (has_validate<T>()) std::as_const(value).validate();
     }
 
-    void expect_end() const { in_.expect_end(); }
+    /// Calls `load` with an archive of the record's members.
+    void read_record(const auto& load) {
+        ItemReader items{*this, in_.number<std::uint32_t>()};
+        descend();
+        load(items);
+        --depth_;
+        if (items.left > 0) fail_to_decode("load reads fewer members than save wrote");
+    }
+
+    void size_tag(std::uint32_t& count) { count = static_cast<std::uint32_t>(read_count(1)); }
+
+    /// Follows the root.
+    void finish() { slots_.empty() ? in_.expect_end() : finish_objects(); }
 
 private:
+    struct ItemReader : Archive<ItemReader, true> {
+        ItemReader(Decoder& from, std::uint32_t count) : decoder{from}, left{count} {}
+
+        template <class T>
+        void member(const char* name, T& value) {
+            try {
+                decoder.begin_item(item_type<T>().tag, left);
+                decoder.read<T, item_shape_of<T>>(value);
+            } catch (...) {
+                rethrow_in_member(name);
+            }
+        }
+
+        void size_tag(std::uint32_t& count) {
+            decoder.begin_item(item_type<std::uint32_t>().tag, left);
+            decoder.size_tag(count);
+        }
+
+        Decoder& decoder;
+        std::uint32_t left;
+    };
+
+    void begin_item(std::uint32_t tag, std::uint32_t& items_left);
+
+    /// Each gives the base that the family is of, or null.
+    [[nodiscard]] void* read_unique(const Family& family);
+    [[nodiscard]] std::shared_ptr<void> read_shared(const Family& family, bool is_owner);
+    void open_object_table();
+    void load_object(SharedSlot& slot);
+    void finish_objects();
+
+    template <class T>
+    void read_engine(T& engine) {
+        const auto checksum = in_.number<std::uint64_t>();
+        engine.slot_.set_bytes(in_.bytes(in_.number<std::uint32_t>()));
+        static_cast<void>(read_new<std::optional<typename T::View>>());
+        if (!is_copy_) engine.slot_.restore(checksum);
+    }
+
     template <class T>
     T read_new() {
-        T value{};
+        T value = T();
         read(value);
         return value;
     }
@@ -92,11 +161,21 @@ private:
         return from_raw<T>(raw);
     }
 
+    template <class Optional>
+    void read_optional(Optional& optional) {
+        if (!read_bool()) return optional.reset();
+        // Clang takes a nested struct with default members for one that has no default constructor.
+        if constexpr (requires { optional.emplace(); })
+            read(optional.emplace());
+        else
+            read(optional.emplace(typename Optional::value_type{}));
+    }
+
     template <class Array>
     void read_array(Array& array) {
-        using Element = typename Array::value_type;
-        if constexpr (MayTile<Array> && std::tuple_size_v<Array> > 0) {
-            if (tiling_of<Element>().loads_as_memory) return copy(in_.bytes(array.size() * sizeof(Element)), array);
+        using Element = ElementOf<Array>;
+        if constexpr (MayTile<Array>) {
+            if (tiling_of<Element>().loads_as_memory) return copy(in_.bytes(std::size(array) * sizeof(Element)), array);
         }
         read_elements(array);
     }
@@ -106,7 +185,7 @@ private:
         std::size_t index = 0;
         try {
             for (auto&& element : container) {
-                if constexpr (std::same_as<typename Container::value_type, bool>)
+                if constexpr (std::same_as<ElementOf<Container>, bool>)
                     element = read_bool();  // std::vector<bool> yields proxies.
                 else
                     read(element);
@@ -163,27 +242,44 @@ private:
     std::size_t read_count(std::size_t element_size) {
         const auto count = in_.number<std::uint32_t>();
         if (count > in_.rest().size()) fail_to_decode("a count is larger than the bytes that are left");
-        allocated_ += std::uint64_t{count} * element_size;
-        if (allocated_ > max_allocated) fail_to_decode("the containers would take more than 1 GiB of memory");
+        count_memory(std::uint64_t{count} * element_size);
         return count;
     }
+    void count_memory(std::uint64_t size);
 
     void descend() {
-        if (++depth_ > max_nesting) fail_to_decode("containers are nested more than 64 deep");
+        if (++depth_ > max_depth_) fail_on_depth();
     }
+    [[noreturn]] void fail_on_depth() const;
 
     template <class Container>
     static void copy(ByteView block, Container& to) {
-        if (!block.empty()) std::memcpy(static_cast<void*>(to.data()), block.data(), block.size());
+        if (std::size(to) > 0) std::memcpy(static_cast<void*>(std::data(to)), block.data(), block.size());
     }
 
     /// An element can be far larger in memory than encoded, as an empty optional is.
     static constexpr std::uint64_t max_allocated = std::uint64_t{4} * max_snapshot_bytes;
 
+    ByteView whole_;
     ByteReader in_;
+    bool is_copy_;
     std::uint64_t allocated_ = 0;
+    /// Within the root or one shared object.
     int depth_ = 0;
+    int max_depth_ = max_nesting;
+    /// Of the shared objects that are being loaded around this one.
+    int outer_depth_ = 0;
+    std::vector<SharedSlot> slots_;
+    /// Objects that are made, and wait to be loaded.
+    std::vector<SharedSlot*> waiting_;
 };
+
+template <class T>
+void decode_over(ByteView bytes, T& value, bool is_copy = false) {
+    Decoder decoder{bytes, is_copy};
+    decoder.member("", value);
+    decoder.finish();
+}
 
 }  // namespace detail
 
@@ -191,9 +287,8 @@ private:
 /// and `value` is then partly overwritten.
 template <class T>
 void decode(ByteView bytes, T& value) {
-    detail::Decoder decoder{bytes};
-    decoder.member("", value);
-    decoder.expect_end();
+    detail::require_storable<T>();
+    detail::decode_over(bytes, value);
 }
 
 template <class T>

@@ -12,7 +12,7 @@ template <class>
 inline constexpr bool allowed = false;
 
 struct OptionalNames {
-    int validate, result, at_break, bot;
+    int validate, result, at_break, bot, checksum, view;
 };
 
 /// A name is ambiguous here if `T` has a member of that name, even one that is overloaded, a template or private.
@@ -35,6 +35,8 @@ INSTEP_NAMES_FUNCTION(NamesValidate, validate);
 INSTEP_NAMES_FUNCTION(NamesResult, result);
 INSTEP_NAMES_FUNCTION(NamesAtBreak, at_break);
 INSTEP_NAMES_FUNCTION(NamesBot, bot);
+INSTEP_NAMES_FUNCTION(NamesChecksum, checksum);
+INSTEP_NAMES_FUNCTION(NamesView, view);
 
 #undef INSTEP_NAMES_FUNCTION
 

@@ -30,7 +30,8 @@ enum class FixedOperation : std::uint8_t {
     whole_by,
     ratio,
     narrow,
-    power
+    power,
+    long_result
 };
 
 /// Returns the operation's raw result. It is not `constexpr`, so an overflow in a constant is a compile error.

@@ -6,8 +6,8 @@
 #include <string>
 
 #include <instep/sim/detail/bytes.hpp>
+#include <instep/sim/detail/limits.hpp>
 #include <instep/sim/detail/schema.hpp>
-#include <instep/sim/limits.hpp>
 #include <instep/sim/rng.hpp>
 
 /// A game with its types erased, so that the server, the client and the tools are compiled once. States, turns, inputs
@@ -70,8 +70,23 @@ public:
     /// Applies the next turn. After an exception, from the turn or from the game, the state is of no use.
     virtual void step(ByteView turn) = 0;
 
-    /// Replaces `snapshot` with the whole state. `hash_bytes` of it is the state's hash.
+    /// The same, for a tick that a player is about to see.
+    virtual void step_shown(ByteView turn) = 0;
+    /// Whether any step so far has asked if it is shown.
+    [[nodiscard]] virtual bool asks_if_shown() const = 0;
+
+    /// Replaces `snapshot` with the whole state.
     virtual void save(Bytes& snapshot) const = 0;
+    /// Leaves what it hashed in `buffer`. That is the snapshot, unless the state has an engine.
+    [[nodiscard]] virtual std::uint64_t hash(Bytes& buffer) const = 0;
+    /// Whether the state may hold an `External`, of which the hash covers only the checksum.
+    [[nodiscard]] virtual bool has_engine() const = 0;
+
+    std::uint64_t save_and_hash(Bytes& snapshot) const {
+        const std::uint64_t state_hash = hash(snapshot);
+        if (has_engine()) save(snapshot);
+        return state_hash;
+    }
 
     [[nodiscard]] virtual std::unique_ptr<AnySimulation> clone() const = 0;
     /// Copies the state of a simulation of the same game, reusing this one's memory.

@@ -10,8 +10,8 @@
 #include <cereal/cereal.hpp>
 
 #include <instep/sim/detail/bytes.hpp>
+#include <instep/sim/detail/limits.hpp>
 #include <instep/sim/detail/schema.hpp>
-#include <instep/sim/limits.hpp>
 
 namespace instep {
 

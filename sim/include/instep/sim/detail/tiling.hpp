@@ -6,7 +6,8 @@
 #include <memory>
 #include <type_traits>
 
-#include <instep/sim/detail/shape.hpp>
+#include <instep/sim/detail/archive.hpp>
+#include <instep/sim/detail/audit.hpp>
 
 namespace instep::detail {
 
@@ -22,9 +23,9 @@ class TilingProbe : public Archive<TilingProbe> {
 public:
     template <class T>
     [[nodiscard]] static Tiling of() {
-        const auto sample = std::make_unique<T>();
+        const auto sample = std::make_unique<std::array<T, 1>>();
         TilingProbe probe{address_of(*sample)};
-        probe.member("", *sample);
+        probe.member("", sample->front());
         const bool tiles = probe.in_order_ && probe.next_ == address_of(*sample) + sizeof(T);
         return {.saves_as_memory = tiles, .loads_as_memory = tiles && !probe.needs_checks_};
     }
@@ -41,7 +42,8 @@ public:
         } else if constexpr (shape == Shape::array) {
             for (const auto& element : value) member("", element);
         } else if constexpr (shape == Shape::structure) {
-            walk_members(value);
+            in_order_ = in_order_ && !asks_direction<T>;
+            if (in_order_) walk_members(value);
         } else {
             in_order_ = false;
         }
@@ -62,8 +64,8 @@ private:
 
 /// A container whose elements might be copied in one block.
 template <class T>
-concept MayTile = std::endian::native == std::endian::little && std::contiguous_iterator<typename T::iterator> &&
-                  std::is_trivially_copyable_v<typename T::value_type>;
+concept MayTile = std::endian::native == std::endian::little && std::contiguous_iterator<IteratorOf<T>> &&
+                  std::is_trivially_copyable_v<ElementOf<T>> && std::is_default_constructible_v<ElementOf<T>>;
 
 template <class T>
 [[nodiscard]] Tiling tiling_of() {

@@ -7,7 +7,7 @@
 #include <cereal/cereal.hpp>
 
 #include <instep/sim/detail/byte_io.hpp>
-#include <instep/sim/limits.hpp>
+#include <instep/sim/detail/limits.hpp>
 
 /// A turn is everything that enters the simulation on one tick. It exists only as bytes, the same on the wire and in
 /// replays: a list of entries, each a head (kind * 64 + seat), a varint length and a payload. A seat with no input

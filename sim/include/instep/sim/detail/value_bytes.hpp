@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include <instep/sim/detail/bytes.hpp>
+#include <instep/sim/detail/cereal_forms.hpp>
 
 namespace instep::detail {
 
@@ -39,7 +40,7 @@ const Bytes& value_bytes() {
                 (type.clear_padding != nullptr || std::has_unique_object_representations_v<T>)) {
                 type.make = [](void* place) { ::new (place) T(); };
             }
-        } else if constexpr (MayCopy && std::is_copy_constructible_v<T>) {
+        } else if constexpr (MayCopy && std::is_copy_constructible_v<T> && !HasCerealPointers<T>) {
             type.copy = [](void* place, const void* from) { ::new (place) T(*static_cast<const T*>(from)); };
         }
         return find_value_bytes(type);

@@ -33,5 +33,7 @@ inline constexpr std::size_t max_snapshot_bytes = std::size_t{256} << 20U;
 
 /// Containers within containers. Only a recursive type can reach it.
 inline constexpr int max_nesting = 64;
+/// Of containers and `unique_ptr` together, from the first such pointer on. `shared_ptr` has no limit.
+inline constexpr int max_pointer_nesting = 256;
 
 }  // namespace instep

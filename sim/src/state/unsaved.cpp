@@ -1,9 +1,7 @@
-#include <instep/desync/detail/unsaved.hpp>
+#include <instep/sim/detail/unsaved.hpp>
 
 #include <algorithm>
 #include <functional>
-
-#include "protocol/text.hpp"
 
 namespace instep::detail {
 namespace {
@@ -15,7 +13,35 @@ bool contains(ByteView outer, ByteView inner) {
            std::less_equal<>{}(inner.data() + inner.size(), outer.data() + outer.size());
 }
 
+std::string bytes_text(ByteView bytes) {
+    constexpr std::string_view digits = "0123456789abcdef";
+    std::string text = "bytes ";
+    for (const std::byte byte : bytes) {
+        text += digits[std::to_integer<std::size_t>(byte) / 16];
+        text += digits[std::to_integer<std::size_t>(byte) % 16];
+    }
+    return text;
+}
+
 }  // namespace
+
+void UnsavedNotes::add_objects(AnyObject played, AnyObject loaded) {
+    constexpr std::size_t max_path_length = 200;
+    if (played.member != loaded.member || !seen_.emplace(played.address, &played.member->type).second) return;
+    std::string path = path_text();
+    if (path.size() > max_path_length) path.replace(0, path.size() - max_path_length, "...");
+    if (const std::string& name = played.member->tagged.name; !name.empty()) path += '<' + name + '>';
+    objects_.push_back({played, loaded.address, std::move(path)});
+}
+
+std::vector<UnsavedMember> UnsavedNotes::finish(UnsavedFinder& finder) {
+    for (; !objects_.empty(); objects_.pop_front()) {
+        const ObjectPair& pair = objects_.front();
+        object_path_ = pair.path;
+        pair.played.member->type.find_unsaved(finder, pair.played.address, pair.loaded);
+    }
+    return std::move(found_);
+}
 
 UnsavedNotes::OpenStruct UnsavedNotes::open(ByteView played, const void* loaded) {
     return std::exchange(current_, {played, static_cast<const std::byte*>(loaded), saved_.size()});
@@ -41,8 +67,8 @@ bool UnsavedNotes::is_saved(ByteView member) const {
                                [&](const SavedMember& saved) { return contains(saved.memory, member); });
 }
 
-void UnsavedNotes::report(ByteView memory, std::string played, std::string loaded) {
-    std::string path;
+std::string UnsavedNotes::path_text() const {
+    std::string path = object_path_;
     for (const PathStep& step : path_) {
         if (!step.name.empty()) {
             path.append(path.empty() ? "" : ".").append(step.name);
@@ -50,7 +76,11 @@ void UnsavedNotes::report(ByteView memory, std::string played, std::string loade
             path += (step.is_alternative ? '<' : '[') + std::to_string(step.index) + (step.is_alternative ? '>' : ']');
         }
     }
-    found_.push_back({{std::move(path), std::move(played), std::move(loaded)}, memory});
+    return path;
+}
+
+void UnsavedNotes::report(ByteView memory, std::string played, std::string loaded) {
+    found_.push_back({{path_text(), std::move(played), std::move(loaded)}, memory});
 }
 
 void UnsavedNotes::compare_sizes(ByteView memory, std::size_t played, std::size_t loaded) {
@@ -63,7 +93,7 @@ void UnsavedNotes::compare_bytes(ByteView played, ByteView loaded, ByteView mask
         if (place >= end) return;
         std::size_t size = 1;
         while (size < bytes_shown && place + size < end && mask[place + size] != std::byte{0}) ++size;
-        const auto text = [&](ByteView object) { return "bytes " + to_hex(object.subspan(place, size)); };
+        const auto text = [&](ByteView object) { return bytes_text(object.subspan(place, size)); };
         const auto add = [&] { report(played.subspan(place, size), text(played), text(loaded)); };
         if (member_before != nullptr) return within({std::string{"(a member after "} + member_before + ')'}, add);
         contains(played, current_.played) ? within({"(a member at the start)"}, add) : add();

@@ -3,13 +3,15 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <set>
 #include <span>
 #include <tuple>
 #include <variant>
 #include <vector>
 
+#include <instep/sim/detail/archive.hpp>
 #include <instep/sim/detail/bytes.hpp>
-#include <instep/sim/detail/shape.hpp>
+#include <instep/sim/detail/family.hpp>
 
 namespace instep::detail {
 
@@ -55,10 +57,15 @@ public:
         constexpr Shape shape = shape_of<T>;
         const auto next = [this](const auto& part) { this->member("", part); };
         steps_.push_back(0);
-        if constexpr (shape == Shape::structure) {
+        if constexpr (shape == Shape::structure || shape == Shape::record) {
             walk_members(value);
-        } else if constexpr (shape == Shape::array || shape == Shape::sequence || shape == Shape::set) {
-            for (const typename T::value_type& element : value) next(element);
+        } else if constexpr (shape == Shape::array || shape == Shape::sequence || shape == Shape::block ||
+                             shape == Shape::set) {
+            for (const ElementOf<T>& element : value) next(element);
+        } else if constexpr (shape == Shape::weak_pointer) {
+            if (const auto object = value.lock()) walk_object(whole_object<PointeeOf<T>>(*object));
+        } else if constexpr (is_pointer(shape)) {
+            if (value) walk_object(whole_object<PointeeOf<T>>(*value));
         } else if constexpr (shape == Shape::map) {
             for (const auto& entry : value) (next(entry.first), next(entry.second));
         } else if constexpr (shape == Shape::optional) {
@@ -72,8 +79,16 @@ public:
     }
 
 private:
+    /// Once each, and only so deep.
+    void walk_object(AnyObject object) {
+        constexpr std::size_t max_steps = 512;
+        if (steps_.size() < max_steps && seen_.emplace(object.address, &object.member->type).second)
+            object.member->type.walk_fields(*this, object.address);
+    }
+
     const FieldVisitor& visit_;
     std::vector<std::uint32_t> steps_;
+    std::set<std::pair<const void*, const void*>> seen_;
 };
 
 }  // namespace instep::detail

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
-#include <ranges>
+#include <deque>
+#include <iterator>
+#include <set>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -10,12 +12,12 @@
 #include <variant>
 #include <vector>
 
-#include <instep/desync/detail/aggregate.hpp>
-#include <instep/desync/detail/field_walker.hpp>
-#include <instep/desync/detail/value_bytes.hpp>
+#include <instep/sim/detail/aggregate.hpp>
+#include <instep/sim/detail/field_walker.hpp>
 #include <instep/sim/detail/scratch.hpp>
 #include <instep/sim/detail/state_diff.hpp>
 #include <instep/sim/detail/tiling.hpp>
+#include <instep/sim/detail/value_bytes.hpp>
 
 /// Finds members that `serialize` leaves out, by comparing a game with a copy that was loaded from its snapshot.
 namespace instep::detail {
@@ -46,9 +48,11 @@ public:
         bool saves_indirectly = false;
     };
 
-    [[nodiscard]] std::vector<UnsavedMember> finish() && { return std::move(found_); }
-
 protected:
+    /// Objects are compared after what points at them, so that a chain needs no recursion.
+    void add_objects(AnyObject played, AnyObject loaded);
+    [[nodiscard]] std::vector<UnsavedMember> finish(UnsavedFinder& finder);
+
     void within(PathStep step, const auto& visit) {
         path_.push_back(step);
         visit();
@@ -75,6 +79,18 @@ private:
         ByteView memory;
     };
 
+    struct ObjectPair {
+        AnyObject played;
+        const void* loaded;
+        std::string path;
+    };
+
+    [[nodiscard]] std::string path_text() const;
+
+    std::deque<ObjectPair> objects_;
+    std::set<std::pair<const void*, const void*>> seen_;
+    /// That of the object which is being compared, and the steps within it.
+    std::string object_path_;
     std::vector<PathStep> path_;
     std::vector<SavedMember> saved_;
     OpenStruct current_;
@@ -83,22 +99,38 @@ private:
 
 class UnsavedFinder : public Archive<UnsavedFinder>, public UnsavedNotes {
 public:
+    [[nodiscard]] std::vector<UnsavedMember> finish() && { return UnsavedNotes::finish(*this); }
+
+    template <class Element>
+    void member(const char* name, const Block<Element>& block) {
+        static_cast<void>(add_saved(name, std::as_bytes(std::span<const Element>{block.data(), block.size()})));
+    }
+
     template <class T>
     void member(const char* name, const T& played) {
         if (const void* loaded = add_saved(name, memory_of(played))) {
-            within({name}, [&] { compare<true>(played, *static_cast<const T*>(loaded)); });
+            within({*name != '\0' ? name : "(a member)"},
+                   [&] { compare<true>(played, *static_cast<const T*>(loaded)); });
         }
     }
 
     /// A type that no snapshot holds may be anything, and its `serialize` may not compile with our archives.
     template <bool IsSaved, class T>
     void compare(const T& played, const T& loaded) {
-        if constexpr (std::is_empty_v<T> || is_instance<T, Scratch>) {
+        if constexpr (std::is_empty_v<T> || is_instance<T, Scratch> || is_instance<T, External>) {
             return;
-        } else if constexpr (is_saved_struct<T, IsSaved>()) {
+        } else if constexpr (is_pointer(saved_shape<T, IsSaved>)) {
+            // A weak pointer's object is compared where it is owned.
+            if constexpr (shape_of<T> != Shape::weak_pointer) {
+                if (played && loaded)
+                    add_objects(whole_object<PointeeOf<T>>(*played), whole_object<PointeeOf<T>>(*loaded));
+            }
+        } else if constexpr (saved_shape<T, IsSaved> == Shape::structure || saved_shape<T, IsSaved> == Shape::record) {
             const OpenStruct outer = open(memory_of(played), std::addressof(loaded));
             walk_members(played);
-            if (current().saved_bytes != sizeof(T)) compare_members<true>(played, loaded);
+            // A `save` may turn any member into something else.
+            const bool is_unknown = shape_of<T> == Shape::record && current().saves_indirectly;
+            if (current().saved_bytes != sizeof(T) && !is_unknown) compare_members<true>(played, loaded);
             close(outer);
         } else if constexpr (is_instance<T, std::optional>) {
             if (played && loaded) return compare<IsSaved>(*played, *loaded);
@@ -117,18 +149,19 @@ public:
 
 private:
     template <class T, bool IsSaved>
-    static constexpr bool is_saved_struct() {
+    static constexpr Shape saved_shape = [] {
         if constexpr (IsSaved)
-            return shape_of<T> == Shape::structure;
+            return shape_of<T>;
         else
-            return false;
-    }
+            return Shape::refused;
+    }();
 
     template <class T, bool IsSaved>
     static constexpr bool is_list() {
         constexpr bool owns_elements =
             IsSaved || std::is_array_v<T> || is_std_array<T> || requires { typename T::allocator_type; };
-        return std::ranges::forward_range<const T> && owns_elements && !requires { typename T::hasher; } &&
+        return requires { requires std::forward_iterator<IteratorOf<const T>>; } && owns_elements &&
+               saved_shape<T, IsSaved> != Shape::stand_in && !requires { typename T::hasher; } &&
                !std::same_as<T, std::string>;
     }
 
@@ -136,8 +169,8 @@ private:
     void compare_unsaved(const T& played, const T& loaded) {
         if constexpr (std::same_as<T, bool>) {
             compare_leaves(played, played, loaded, [](bool value) { return value ? "true" : "false"; });
-        } else if constexpr (std::same_as<T, Fixed>) {
-            compare_leaves(played, played, loaded, [](Fixed value) { return to_string(value); });
+        } else if constexpr (FixedPoint<T>) {
+            compare_leaves(played, played, loaded, [](T value) { return to_string(value); });
         } else if constexpr (std::is_floating_point_v<T>) {
             if (played != played && loaded != loaded) return;  // NOLINT(misc-redundant-expression): both are NaN
             compare_leaves(played, played, loaded, [](T value) { return std::to_string(value); });
@@ -201,7 +234,7 @@ private:
 
     template <bool IsSaved, class T>
     void compare_lists(const T& played, const T& loaded) {
-        using Element = std::ranges::range_value_t<const T>;
+        using Element = ElementOf<const T>;
         if constexpr (IsSaved) {
             if constexpr (MayTile<T>) {
                 if (tiling_of<Element>().saves_as_memory) return;

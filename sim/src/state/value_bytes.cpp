@@ -1,4 +1,4 @@
-#include <instep/desync/detail/value_bytes.hpp>
+#include <instep/sim/detail/value_bytes.hpp>
 
 #include <algorithm>
 #include <cstdint>

@@ -3,7 +3,7 @@
 #include <chrono>
 #include <cstdint>
 
-#include <instep/sim/limits.hpp>
+#include <instep/sim/detail/limits.hpp>
 
 namespace instep {
 

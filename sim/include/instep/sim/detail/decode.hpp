@@ -46,7 +46,7 @@ public:
         if constexpr (Of == Shape::boolean) {
             value = read_bool();
         } else if constexpr (Of == Shape::number) {
-            value = read_number<T>();
+            read_number(value);
         } else if constexpr (Of == Shape::flags) {
             read(value.bits);
         } else if constexpr (Of == Shape::array) {
@@ -151,14 +151,14 @@ private:
     }
 
     template <class T>
-    T read_number() {
+    void read_number(T& value) {
         const auto raw = in_.number<RawOf<T>>();
         if constexpr (BoundedEnum<T>) {
             if (static_cast<std::uint64_t>(raw) >= static_cast<std::uint64_t>(T::count)) {
                 fail_to_decode("an enum is out of range: every value must be below its `count`");
             }
         }
-        return from_raw<T>(raw);
+        set_raw(value, raw);
     }
 
     template <class Optional>

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <concepts>
 #include <cstdint>
+#include <cstring>
 #include <iterator>
 #include <memory>
 #include <optional>
@@ -176,7 +178,7 @@ inline constexpr Shape object_shape_of =
 
 /// The type that stands for a `Shape::number` in a snapshot.
 template <class T>
-constexpr auto to_raw(T value) {
+constexpr auto to_raw(const T& value) {
     if constexpr (FixedPoint<T>)
         return value.raw();
     else if constexpr (FixedEnum<T>)
@@ -192,14 +194,15 @@ constexpr auto to_raw(T value) {
 template <class T>
 using RawOf = decltype(to_raw(std::declval<T>()));
 
+/// C++ has no way to ask for the range of a plain enum, and casting a number outside it is undefined. Copying is not.
 template <class T>
-constexpr T from_raw(RawOf<T> raw) {
+void set_raw(T& value, RawOf<T> raw) {
     if constexpr (FixedPoint<T>)
-        return T::from_raw(raw);
+        value = T::from_raw(raw);
     else if constexpr (std::is_enum_v<T> && !FixedEnum<T>)
-        return std::bit_cast<T>(raw);
+        std::memcpy(&value, &raw, sizeof raw);
     else
-        return static_cast<T>(raw);
+        value = static_cast<T>(raw);
 }
 
 }  // namespace instep::detail

@@ -75,8 +75,8 @@ std::vector<ByteView> split_object_table(ByteView bytes) {
     return objects;
 }
 
-void Decoder::fail_on_depth() const {
-    fail_to_decode(max_depth_ == max_nesting
+void Decoder::fail_on_depth(int limit) {
+    fail_to_decode(limit == max_nesting
                        ? "containers are nested more than 64 deep"
                        : "unique_ptr and containers are nested more than 256 deep; a longer chain needs shared_ptr");
 }
@@ -85,11 +85,6 @@ void Decoder::begin_item(std::uint32_t tag, std::uint32_t& items_left) {
     if (items_left-- == 0) fail_to_decode("load reads more members than save wrote");
     static_cast<void>(in_.bytes(in_.number<std::uint8_t>()));
     if (in_.number<std::uint32_t>() != tag) fail_to_decode("load reads another type than save wrote here");
-}
-
-void Decoder::count_memory(std::uint64_t size) {
-    allocated_ += size;
-    if (allocated_ > max_allocated) fail_to_decode("the containers would take more than 1 GiB of memory");
 }
 
 void* Decoder::read_unique(const Family& family) {
@@ -110,18 +105,18 @@ void* Decoder::read_unique(const Family& family) {
 }
 
 void Decoder::open_object_table() {
-    const std::vector<ByteView> objects = split_object_table(whole_);
+    const std::vector<ByteView> objects = split_object_table(objects_.bytes);
     count_memory(objects.size() * sizeof(SharedSlot));
-    slots_.reserve(objects.size());
-    for (const ByteView bytes : objects) slots_.push_back({bytes});
+    objects_.slots.reserve(objects.size());
+    for (const ByteView bytes : objects) objects_.slots.push_back({bytes});
 }
 
 std::shared_ptr<void> Decoder::read_shared(const Family& family, bool is_owner) {
     const auto number = in_.number<std::uint32_t>();
     if (number == 0) return nullptr;
-    if (slots_.empty()) open_object_table();
-    if (number > slots_.size()) fail_to_decode("a pointer is to an object that is not there");
-    SharedSlot& slot = slots_[number - 1];
+    if (objects_.slots.empty()) open_object_table();
+    if (number > objects_.slots.size()) fail_to_decode("a pointer is to an object that is not there");
+    SharedSlot& slot = objects_.slots[number - 1];
     slot.is_owned = slot.is_owned || is_owner;
     const Family::Member& member = family.with_tag(ByteReader{slot.bytes}.number<std::uint32_t>());
     if (slot.member == nullptr) {
@@ -129,7 +124,7 @@ std::shared_ptr<void> Decoder::read_shared(const Family& family, bool is_owner) 
         count_memory(member.type.size);
         const bool can_wait = member.type.load != nullptr;
         if (can_wait) member.type.make_shared(*this, slot);
-        can_wait&& outer_depth_ + depth_ >= max_eager_depth ? waiting_.push_back(&slot) : load_object(slot);
+        can_wait&& outer_depth_ + depth_ >= max_eager_depth ? objects_.waiting.push_back(&slot) : load_object(slot);
     }
     if (*slot.member->type.type != *member.type.type) fail_to_decode("one object is taken for two types");
     if (slot.is_made) return {slot.object, family.base_of(member, slot.object.get())};
@@ -158,22 +153,23 @@ void Decoder::load_object(SharedSlot& slot) {
 }
 
 void Decoder::finish_objects() {
-    if (in_.rest().data() != slots_.front().bytes.data()) fail_to_decode("the shared objects do not follow the root");
-    while (!waiting_.empty()) {
-        for (SharedSlot* slot : std::exchange(waiting_, {})) load_object(*slot);
+    if (in_.rest().data() != objects_.slots.front().bytes.data())
+        fail_to_decode("the shared objects do not follow the root");
+    while (!objects_.waiting.empty()) {
+        for (SharedSlot* slot : std::exchange(objects_.waiting, {})) load_object(*slot);
     }
-    for (const SharedSlot& slot : slots_) {
+    for (const SharedSlot& slot : objects_.slots) {
         if (slot.member == nullptr) fail_to_decode("nothing points at one of the shared objects");
         if (slot.is_owned) continue;
         throw FieldError{'<' + slot.member->tagged.label + '>',
                          "a weak_ptr is to an object that no saved shared_ptr owns, so it would not survive loading"};
     }
-    slots_.clear();
+    objects_.slots.clear();
 }
 
 /// What was loaded so far may hold cycles, or a chain that is too long to free by recursion.
-Decoder::~Decoder() {
-    for (const SharedSlot& slot : slots_) {
+LoadedObjects::~LoadedObjects() {
+    for (const SharedSlot& slot : slots) {
         if (slot.is_made && slot.member->type.reset != nullptr) slot.member->type.reset(slot.object.get());
     }
 }

@@ -27,10 +27,7 @@ namespace detail {
 class Decoder : public Archive<Decoder, true> {
 public:
     /// A copy's bytes are trusted, so its engines are not restored until they are used.
-    explicit Decoder(ByteView bytes, bool is_copy = false) : whole_{bytes}, in_{bytes}, is_copy_{is_copy} {}
-    Decoder(const Decoder&) = delete;
-    Decoder& operator=(const Decoder&) = delete;
-    ~Decoder() override;
+    Decoder(ByteView bytes, LoadedObjects& objects, bool is_copy) : in_{bytes}, objects_{objects}, is_copy_{is_copy} {}
 
     template <class T>
     void member(const char* name, T& value) {
@@ -95,7 +92,13 @@ public:
     void size_tag(std::uint32_t& count) { count = static_cast<std::uint32_t>(read_count(1)); }
 
     /// Follows the root.
-    void finish() { slots_.empty() ? in_.expect_end() : finish_objects(); }
+    void finish() {
+        if (objects_.slots.empty()) return in_.expect_end();
+        // Another decoder, so that for plain values this one's address does not escape and it can stay in registers.
+        Decoder rest{in_.rest(), objects_, is_copy_};
+        rest.allocated_ = allocated_;
+        rest.finish_objects();
+    }
 
 private:
     struct ItemReader : Archive<ItemReader, true> {
@@ -245,12 +248,16 @@ private:
         count_memory(std::uint64_t{count} * element_size);
         return count;
     }
-    void count_memory(std::uint64_t size);
+
+    void count_memory(std::uint64_t size) {
+        allocated_ += size;
+        if (allocated_ > max_allocated) fail_to_decode("the containers would take more than 1 GiB of memory");
+    }
 
     void descend() {
-        if (++depth_ > max_depth_) fail_on_depth();
+        if (++depth_ > max_depth_) fail_on_depth(max_depth_);
     }
-    [[noreturn]] void fail_on_depth() const;
+    [[noreturn]] static void fail_on_depth(int limit);
 
     template <class Container>
     static void copy(ByteView block, Container& to) {
@@ -260,8 +267,8 @@ private:
     /// An element can be far larger in memory than encoded, as an empty optional is.
     static constexpr std::uint64_t max_allocated = std::uint64_t{4} * max_snapshot_bytes;
 
-    ByteView whole_;
     ByteReader in_;
+    LoadedObjects& objects_;
     bool is_copy_;
     std::uint64_t allocated_ = 0;
     /// Within the root or one shared object.
@@ -269,14 +276,12 @@ private:
     int max_depth_ = max_nesting;
     /// Of the shared objects that are being loaded around this one.
     int outer_depth_ = 0;
-    std::vector<SharedSlot> slots_;
-    /// Objects that are made, and wait to be loaded.
-    std::vector<SharedSlot*> waiting_;
 };
 
 template <class T>
 void decode_over(ByteView bytes, T& value, bool is_copy = false) {
-    Decoder decoder{bytes, is_copy};
+    LoadedObjects objects{bytes};
+    Decoder decoder{bytes, objects, is_copy};
     decoder.member("", value);
     decoder.finish();
 }

@@ -75,4 +75,18 @@ struct SharedSlot {
     bool is_owned = false;
 };
 
+struct LoadedObjects {
+    explicit LoadedObjects(ByteView value) : bytes{value} {}
+    LoadedObjects(const LoadedObjects&) = delete;
+    LoadedObjects& operator=(const LoadedObjects&) = delete;
+    ~LoadedObjects();
+
+    /// The whole value, with the table at its end.
+    ByteView bytes;
+    /// Empty until the first pointer is read, and again once all is loaded.
+    std::vector<SharedSlot> slots;
+    /// Objects that are made, and wait to be loaded.
+    std::vector<SharedSlot*> waiting;
+};
+
 }  // namespace instep::detail

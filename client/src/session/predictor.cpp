@@ -21,7 +21,9 @@ void Predictor::on_confirmed(const AnySimulation& confirmed, ByteView turn, std:
     confirmed_changed();
     // A copy would restore the engine, and would show nothing.
     const bool is_worth_stepping = confirmed.has_engine() || confirmed.asks_if_shown();
-    if (!is_stale_ && guesses_.empty() && is_worth_stepping && sealed_.size() < max_shown_ticks) {
+    // A state that is out of sync goes back if its step throws.
+    const bool is_next = confirmed.tick() == current_->tick() + static_cast<Tick>(sealed_.size()) + 1;
+    if (!is_stale_ && guesses_.empty() && is_worth_stepping && is_next && sealed_.size() < max_shown_ticks) {
         sealed_.push().assign(turn.begin(), turn.end());
         return;
     }

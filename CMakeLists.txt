@@ -1,5 +1,10 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(instep VERSION 0.1.0 DESCRIPTION "Deterministic lockstep for C++ games" LANGUAGES C CXX)
+
+# Debian's cross compilers, MinGW-w64 among them, are GCC 12. The code keeps to the part of C++23 that they accept.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16 AND NOT CMAKE_CROSSCOMPILING)
+    message(FATAL_ERROR "Instep needs GCC 16, and ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}")
+endif()
 
 option(INSTEP_BUILD_PROGRAMS "Build Arena and its three programs" ${PROJECT_IS_TOP_LEVEL})
 option(INSTEP_BUILD_TESTS "Build the tests, which need the programs" ${INSTEP_BUILD_PROGRAMS})

@@ -11,3 +11,9 @@ if(TARGET instep::app)
         include(windows/client.cmake)
     endif()
 endif()
+
+# The compiler's C++ library is newer than most systems', so the programs carry their own.
+if(LINUX AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release")
+    get_directory_property(programs BUILDSYSTEM_TARGETS)
+    set_property(TARGET ${programs} APPEND PROPERTY LINK_OPTIONS -static-libstdc++ -static-libgcc)
+endif()

@@ -10,7 +10,7 @@ endif()
 
 instep_link_installed(instep_protocol z zlib.h found zlib1g-dev zlib)
 if(NOT found)
-    instep_download(zlib madler/zlib 51b7f2abdade71cd9bb0e7a373ef2610ec6f9daf zlib) # 1.3.1
+    instep_download(zlib madler/zlib 99623ef7097352da7993ba614161fd6a311e046e zlib) # 1.4
     instep_add_c_library(instep_protocol ${zlib} ${zlib}
         adler32.c compress.c crc32.c deflate.c inffast.c inflate.c inftrees.c trees.c zutil.c)
     target_compile_definitions(instep_protocol PRIVATE Z_PREFIX) # A game may link a zlib of its own.

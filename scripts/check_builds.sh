@@ -37,7 +37,7 @@ from_files() {
     use "$1"
 }
 
-from_source asio asio asio
+from_source asio asio
 from_source cereal libcereal
 from_source cli11 cli11
 from_source fmt fmtlib
@@ -67,6 +67,6 @@ export WINEPREFIX=${WINEPREFIX:-$PWD/build/wine} WINEDEBUG=-all WINEDLLOVERRIDES
 [[ -d $WINEPREFIX ]] || xvfb-run -a sh -c 'wineboot --init && wineserver --wait'
 wine build/downloaded/bin/instep-desync.exe verify tests/replays/gallery.replay
 
-CC=clang-19 CXX=clang++-19 cmake --preset release -B build/clang --log-level=WARNING -DINSTEP_TEST_FILTER='~[long]~[.]'
+CC=clang-22 CXX=clang++-22 cmake --preset release -B build/clang --log-level=WARNING -DINSTEP_TEST_FILTER='~[long]~[.]'
 cmake --build build/clang --parallel "$(nproc)"
 ctest --test-dir build/clang --output-on-failure --parallel 2 --label-regex unit

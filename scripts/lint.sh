@@ -36,7 +36,7 @@ as_mingw=(-nostdinc++ "-isystem$mingw_headers" "-isystem$mingw_headers/x86_64-w6
 windows_only='/win32/|/win32_system\.cpp$|_windows\.cpp$'
 
 failed=0
-matching '\.(cpp|hpp)$' | xargs -r clang-format-19 "${format[@]}" || failed=1
+matching '\.(cpp|hpp)$' | xargs -r clang-format-22 "${format[@]}" || failed=1
 matching '\.(cpp|hpp)$' | { grep -v '^tests/desync/broken/' || true; } | xargs -r scripts/lint_draws.py || failed=1
 matching '\.sh$|^scripts/setup$|^\.ci/run$' | xargs -r shellcheck -x || failed=1
 matching '\.py$' | { grep -v '/test_' || true; } | MYPYPATH=tests/e2e xargs -r mypy --strict --no-error-summary || failed=1

@@ -19,7 +19,7 @@ describe() {
     case $1 in
         unoptimised) compiler=g++ flags=-O0 ;;
         fast-math) compiler=g++ flags='-O3 -march=native -ffast-math' ;;
-        clang) compiler=clang++-19 flags='-O2 -stdlib=libc++' ;;
+        clang) compiler=clang++-22 flags='-O2 -stdlib=libc++' ;;
         mingw) compiler=x86_64-w64-mingw32-g++-posix system=Windows launcher=wine ;;
         aarch64) compiler=aarch64-linux-gnu-g++ launcher=qemu-aarch64 ;;
         s390x) compiler=s390x-linux-gnu-g++ launcher=qemu-s390x ;;

@@ -9,7 +9,7 @@ if(NOT found)
         set(headers ${sources}/../include/llhttp)
         instep_find_notice(llhttp ${sources} node-llhttp)
     else()
-        instep_download(llhttp nodejs/llhttp 86b83a59786caebd581f38d613c64c9e8c52c79e llhttp) # 9.3.0
+        instep_download(llhttp nodejs/llhttp ef74aca5c673d6f682214a63ec9f5d23aff977f4 llhttp) # 9.5.0
         set(sources ${llhttp}/src)
         set(headers ${llhttp}/include)
     endif()

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(pong CXX)
 
 set(INSTEP_GIT_URL "" CACHE STRING "Where to fetch Instep from, in place of using the installed package")

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(retro CXX)
 
 find_package(instep 0.1 REQUIRED)

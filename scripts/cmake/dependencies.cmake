@@ -14,7 +14,7 @@ endmacro()
 
 instep_headers(asio PROBE asio.hpp HEADERS asio.hpp asio DEFINES ASIO_NO_DEPRECATED
     PACKAGES libasio-dev asio-devel
-    GITHUB chriskohlhoff/asio 12e0ce9e0500bf0f247dbd1ae894272656456079 FOLDER asio/include) # 1.30.2
+    GITHUB chriskohlhoff/asio b06b5eaf695e255bf3e3807a5596118615c76da6 FOLDER include) # 1.40.0
 instep_headers(catch2 PROBE catch2/catch.hpp HEADERS catch2
     GITHUB catchorg/Catch2 182c910b4b63ff587a3440e08f84f70497e49a81 FOLDER single_include) # 2.13.10
 instep_headers(cereal PROBE cereal/cereal.hpp HEADERS cereal
@@ -22,13 +22,13 @@ instep_headers(cereal PROBE cereal/cereal.hpp HEADERS cereal
     GITHUB USCiLab/cereal ebef1e929807629befafbb2918ea1a08c7194554 FOLDER include) # 1.3.2
 instep_headers(cli11 PROBE CLI/CLI.hpp HEADERS CLI
     PACKAGES libcli11-dev cli11-devel
-    GITHUB CLIUtils/CLI11 4160d259d961cd393fd8d67590a8c7d210207348 FOLDER include) # 2.5.0
+    GITHUB CLIUtils/CLI11 cbd58a3696887b34c70949aef21a71735a0c2ad5 FOLDER include) # 2.7.2
 instep_headers(fmt PROBE fmt/format.h HEADERS fmt
     PACKAGES libfmt-dev
-    GITHUB fmtlib/fmt 123913715afeb8a437e6388b4473fcc4753e1c9a FOLDER include DEFINES FMT_HEADER_ONLY) # 11.1.4
+    GITHUB fmtlib/fmt 208219daff58f2a7438f6931cc2ddc358acf33ef FOLDER include DEFINES FMT_HEADER_ONLY) # 12.2.1
 instep_headers(json PROBE nlohmann/json.hpp HEADERS nlohmann
     PACKAGES nlohmann-json3-dev nlohmann-json json-devel
-    GITHUB nlohmann/json 9cca280a4d0ccf0c08f47a99aa71d1b0e52f8d03 FOLDER single_include) # 3.11.3
+    GITHUB nlohmann/json 55f93686c01528224f448c19128836e7df245f72 FOLDER single_include) # 3.12.0
 instep_headers(simde PROBE simde/x86/sse2.h HEADERS simde
     PACKAGES libsimde-dev simde-devel
     GITHUB simd-everywhere/simde 71fd833d9666141edcd1d3c109a80e228303d8d7) # 0.8.2
@@ -40,15 +40,15 @@ instep_headers(toml PROBE toml++/toml.h HEADERS toml++
     GITHUB marzer/tomlplusplus 30172438cee64926dc41fdd9c11fb3ba5b2ba9de FOLDER include) # 3.4.0
 instep_headers(utf8 PROBE utf8/checked.h SUFFIX utf8cpp HEADERS utf8.h utf8 DEFINES UTF_CPP_CPLUSPLUS=202002L
     PACKAGES libutfcpp-dev utf8cpp utf8cpp-devel
-    GITHUB nemtrif/utfcpp b26a5f718f4f370af1852a0d5c6ae8fa031ba7d0 FOLDER source) # 4.0.6
+    GITHUB nemtrif/utfcpp 7cfa8e2da3fe70422d36b939ff857c24f781d6d7 FOLDER source) # 5.0.2
 instep_headers(xxhash PROBE xxhash.h HEADERS xxhash.h
     PACKAGES libxxhash-dev xxhash-libs
-    GITHUB Cyan4973/xxHash bbb27a5efb85b92a0486cf361a8635715a53f6ba DEFINES XXH_INLINE_ALL=) # 0.8.2
+    GITHUB Cyan4973/xxHash c87183a77d67f7d37e3d2d1b7eaac5e7c695e4f0 DEFINES XXH_INLINE_ALL=) # 0.8.4
 
 # Looks for the licence of a library whose files are in `folder`, and lists it in the property INSTEP_NOTICE_<name>.
 # More arguments are other names of its package.
 function(instep_find_notice name folder)
-    set(places ${folder}/LICENSE* ${folder}/COPYING* ${folder}/asio/LICENSE*) # A download
+    set(places ${folder}/LICENSE* ${folder}/COPYING*) # A download
     foreach(package ${ARGN} ${name})
         list(APPEND places
             /usr/share/doc/${package}/copyright # Debian
@@ -64,9 +64,6 @@ endfunction()
 # Unpacks a commit from GitHub without running its CMake files, and sets `out` to its folder.
 function(instep_download name repository commit out)
     message(STATUS "${name} is not installed: downloading ${repository}")
-    if(POLICY CMP0135)
-        cmake_policy(SET CMP0135 NEW)
-    endif()
     FetchContent_Declare(instep_${name}
         URL https://github.com/${repository}/archive/${commit}.tar.gz SOURCE_SUBDIR no-cmake-here)
     FetchContent_MakeAvailable(instep_${name})

@@ -2,9 +2,10 @@
 
 # Settings for our own code. All are private, so that none reaches a project that links to us.
 function(instep_configure target)
-    target_compile_features(${target} PUBLIC cxx_std_20)
+    target_compile_features(${target} PUBLIC cxx_std_23)
     set_target_properties(${target} PROPERTIES
-        CXX_STANDARD 20 CXX_EXTENSIONS OFF COMPILE_WARNING_AS_ERROR ${INSTEP_WARNINGS_AS_ERRORS})
+        CXX_STANDARD 23 CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF
+        COMPILE_WARNING_AS_ERROR ${INSTEP_WARNINGS_AS_ERRORS})
     if(MSVC)
         target_compile_options(${target} PRIVATE /W4 /permissive- /utf-8 /bigobj)
         target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)

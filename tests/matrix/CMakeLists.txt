@@ -1,5 +1,5 @@
 # The small verifiers that scripts/matrix.sh builds for each platform. They need only sim/: no asio, zlib or Catch2.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(instep LANGUAGES CXX)
 
 set(BUILD_NAME "" CACHE STRING "What the verifiers call this platform")

@@ -55,7 +55,7 @@ def extract(page: Path) -> tuple[str, list[str]]:
 
 def compiler_errors(code: str, compiler: Sequence[str] = NATIVE) -> str:
     """Return what the compiler says against the code: nothing if it compiles."""
-    command = [*compiler, "-std=c++20", "-fsyntax-only", "-w", "-x", "c++", "-"]
+    command = [*compiler, "-std=c++23", "-fsyntax-only", "-w", "-x", "c++", "-"]
     command += [f"-I{folder}" for folder in (*INCLUDES, ROOT / "tests")]
     done = subprocess.run(command, input=code, capture_output=True, encoding="utf-8", check=False)
     return "" if done.returncode == 0 else done.stderr or f"{command[0]} failed"

@@ -5,7 +5,7 @@ find_package(Threads REQUIRED)
 instep_library(common FOLDERS src/net src/os src/replay PUBLIC instep::protocol PRIVATE Threads::Threads INTERNALS sim
     USES asio cli11 fmt json)
 if(WIN32)
-    target_link_libraries(instep_common PRIVATE mswsock shell32 user32 winmm ws2_32)
+    target_link_libraries(instep_common PRIVATE advapi32 mswsock shell32 user32 winmm ws2_32)
 endif()
 
 instep_link_installed(instep_protocol z zlib.h found zlib1g-dev zlib)
@@ -16,13 +16,11 @@ if(NOT found)
     target_compile_definitions(instep_protocol PRIVATE Z_PREFIX) # A game may link a zlib of its own.
 endif()
 
-if(WIN32)
-    target_link_libraries(instep_protocol PRIVATE bcrypt)
-elseif(NOT APPLE)
-    instep_link_installed(instep_protocol sodium sodium.h found libsodium-dev libsodium)
-    if(NOT found)
-        message(FATAL_ERROR "Instep needs libsodium: install libsodium-dev or libsodium-devel")
-    endif()
+instep_link_installed(instep_protocol sodium sodium.h found libsodium-dev libsodium)
+if(NOT found AND WIN32)
+    include(${PROJECT_SOURCE_DIR}/scripts/cmake/sodium.cmake)
+elseif(NOT found)
+    message(FATAL_ERROR "Instep needs libsodium: install libsodium-dev, libsodium-devel or libsodium")
 endif()
 
 set_source_files_properties(src/protocol/version.cpp PROPERTIES COMPILE_DEFINITIONS "INSTEP_VERSION=\"${PROJECT_VERSION}\"")

@@ -7,28 +7,9 @@ scripts/setup build window windows builds
 
 # Stands in for the downloads: Debian's source packages, which have the same layout as their upstream repositories.
 sources=$PWD/build/sources
-apt=(apt-get -qq -o Dir::Etc::SourceParts=- -o "Dir::Etc::SourceList=$sources/apt/sources.list"
-    -o "Dir::State::Lists=$sources/apt/lists" -o Dir::Cache= -o APT::Sandbox::User="$(id -un)")
-if [[ ! -d $sources/apt/lists ]]; then
-    mkdir -p "$sources/apt/lists/partial"
-    # shellcheck disable=SC2016  # apt expands these.
-    apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) main' 'Identifier: Packages' 'Origin: Debian' |
-        sort -u >"$sources/apt/sources.list"
-    "${apt[@]}" update
-fi
-
 unpacked=()
-use() { unpacked+=("-DFETCHCONTENT_SOURCE_DIR_INSTEP_${1^^}=$sources/$1"); }
-
-# Usage: from_source NAME SOURCE_PACKAGE [FOLDER]. The package is unpacked as NAME, or as a folder in it.
-from_source() {
-    local target=$sources/$1${3:+/$3}
-    if [[ ! -d $target ]]; then
-        mkdir -p "$(dirname "$target")"
-        (cd "$sources" && "${apt[@]}" source --download-only "$2" >/dev/null && dpkg-source -q -x "$2"_*.dsc "$target")
-    fi
-    use "$1"
-}
+# Usage: use NAME [SOURCE_PACKAGE]
+use() { unpacked+=("-DFETCHCONTENT_SOURCE_DIR_INSTEP_${1^^}=$sources/${2:-$1}"); }
 
 # Usage: from_files NAME FOLDER FILE...  For a library whose installed files are the very ones that a download has.
 from_files() {
@@ -37,15 +18,15 @@ from_files() {
     use "$1"
 }
 
-from_source asio asio
-from_source cereal libcereal
-from_source cli11 cli11
-from_source fmt fmtlib
-from_source json nlohmann-json3
-from_source stb libstb
-from_source toml tomlplusplus
-from_source xxhash xxhash
-from_source zlib zlib
+use asio
+use cereal libcereal
+use cli11
+use fmt fmtlib
+use json nlohmann-json3
+use stb libstb
+use toml tomlplusplus
+use xxhash
+use zlib
 from_files simde . /usr/include/simde
 from_files utf8 source /usr/include/utf8cpp/*
 # Upstream generates llhttp's C sources, and only Debian 12 ships the result. Elsewhere they are downloaded.

@@ -3,8 +3,15 @@ add_library(instep_test_main STATIC support/main.cpp)
 instep_configure(instep_test_main)
 target_include_directories(instep_test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 
+# Debian 12 has only Catch2 2, which is one header.
 find_package(Catch2 3 QUIET)
-if(Catch2_FOUND)
+find_path(INSTEP_catch2_INCLUDE_DIR catch2/catch.hpp PATHS /usr/include NO_CMAKE_FIND_ROOT_PATH)
+if(NOT Catch2_FOUND AND NOT INSTEP_catch2_INCLUDE_DIR)
+    instep_download(catch2 catchorg/Catch2 08092139210881f01a34e60c5f2fd6afa0ea4024 source) # 3.16.1
+    add_subdirectory(${source} catch2 EXCLUDE_FROM_ALL SYSTEM)
+    target_compile_features(Catch2 PUBLIC cxx_std_23) # With less, it cannot print a string_view or a byte.
+endif()
+if(Catch2_FOUND OR NOT INSTEP_catch2_INCLUDE_DIR)
     target_link_libraries(instep_test_main PUBLIC Catch2::Catch2)
 else()
     instep_use(instep_test_main PUBLIC catch2)
@@ -40,7 +47,7 @@ instep_test(replay     common/replay     instep::common)
 instep_test(net        common/net        instep::common)
 instep_test(os         common/os         instep::common)
 instep_test(match      server/match      instep::desync)
-instep_test(lobby      server/lobby      instep::server)
+instep_test(lobby      server/lobby      instep::server instep::client)
 instep_test(host       server/host       instep::desync instep::offline)
 instep_test(session    client/session    instep::desync)
 instep_test(allocation client/allocation instep::desync)
@@ -50,6 +57,9 @@ instep_test(check      desync/check      instep::desync)
 instep_test(broken     desync/broken     instep::desync)
 instep_test(netcode    desync/netcode    instep::desync instep::arena)
 instep_test(arena      arena/rules       instep::desync instep::arena)
+# It replaces libsodium's random source.
+target_include_directories(allocation_tests SYSTEM PRIVATE
+    $<IF:$<BOOL:${INSTEP_sodium_LIBRARY}>,${INSTEP_sodium_INCLUDE_DIR},${instep_BINARY_DIR}/headers/sodium>)
 
 if(TARGET instep::window)
     instep_test(window     client/window instep::window)

@@ -12,12 +12,12 @@ jobs:
   linux:
     runs-on: ubuntu-latest
     container:
-      image: debian:12
+      image: gcc:16
       options: --security-opt seccomp=unconfined # So that ThreadSanitizer can turn off address randomisation.
     timeout-minutes: 90
     steps:
-      - name: Install git, so that the checkout is a repository
-        run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git
+      - uses: lukka/get-cmake@latest
+        with: {cmakeVersion: "~4.4"}
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - name: Install micromamba, for the libraries of examples/tumble
@@ -36,6 +36,8 @@ jobs:
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
+      - uses: lukka/get-cmake@latest
+        with: {cmakeVersion: "~4.4"}
       - run: cmake --preset msvc
       - run: cmake --build build/msvc --config Release --parallel
       - run: ctest --test-dir build/msvc --build-config Release --label-regex unit --output-on-failure
@@ -45,6 +47,7 @@ jobs:
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
+      - run: brew install cmake libsodium
       - run: cmake --preset release -DINSTEP_WARNINGS_AS_ERRORS=OFF
       - run: cmake --build build/release
       - run: ctest --test-dir build/release --label-regex unit --output-on-failure

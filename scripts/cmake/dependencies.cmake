@@ -15,8 +15,7 @@ endmacro()
 instep_headers(asio PROBE asio.hpp HEADERS asio.hpp asio DEFINES ASIO_NO_DEPRECATED
     PACKAGES libasio-dev asio-devel
     GITHUB chriskohlhoff/asio b06b5eaf695e255bf3e3807a5596118615c76da6 FOLDER include) # 1.40.0
-instep_headers(catch2 PROBE catch2/catch.hpp HEADERS catch2
-    GITHUB catchorg/Catch2 182c910b4b63ff587a3440e08f84f70497e49a81 FOLDER single_include) # 2.13.10
+instep_headers(catch2 PROBE catch2/catch.hpp HEADERS catch2)
 instep_headers(cereal PROBE cereal/cereal.hpp HEADERS cereal
     PACKAGES libcereal-dev cereal-devel
     GITHUB USCiLab/cereal ebef1e929807629befafbb2918ea1a08c7194554 FOLDER include) # 1.3.2
@@ -31,7 +30,7 @@ instep_headers(json PROBE nlohmann/json.hpp HEADERS nlohmann
     GITHUB nlohmann/json 55f93686c01528224f448c19128836e7df245f72 FOLDER single_include) # 3.12.0
 instep_headers(simde PROBE simde/x86/sse2.h HEADERS simde
     PACKAGES libsimde-dev simde-devel
-    GITHUB simd-everywhere/simde 71fd833d9666141edcd1d3c109a80e228303d8d7) # 0.8.2
+    GITHUB simd-everywhere/simde 2a00b791016f71a2f49e2a51553e53987ad28a58) # 0.8.4
 instep_headers(stb PROBE stb_image.h SUFFIX stb HEADERS stb_image.h stb_image_write.h stb_truetype.h stb_easy_font.h
     PACKAGES libstb-dev stb-devel
     GITHUB nothings/stb 2c980bb59875b0d32144a71867fbdebb2f77cd20)

@@ -14,3 +14,8 @@ set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
 set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
 set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
 set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE ONLY)
+
+# Debian has no libsodium for MinGW. `scripts/setup windows` unpacks its source package, in place of a download.
+if(EXISTS ${CMAKE_CURRENT_LIST_DIR}/../../build/sources/libsodium)
+    set(FETCHCONTENT_SOURCE_DIR_INSTEP_SODIUM ${CMAKE_CURRENT_LIST_DIR}/../../build/sources/libsodium CACHE PATH "")
+endif()

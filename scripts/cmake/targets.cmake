@@ -34,8 +34,7 @@ function(instep_precompile name)
     file(CONFIGURE OUTPUT ${name}.cpp CONTENT "")
     add_library(${name} OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
     instep_configure(${name} cereal)
-    target_precompile_headers(${name} PRIVATE <algorithm> <array> <chrono> <cmath> <deque> <filesystem> <functional>
-        <map> <memory> <optional> <ranges> <set> <span> <string> <variant> <vector> <cereal/cereal.hpp> ${ARGN})
+    target_precompile_headers(${name} PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/precompiled.hpp ${ARGN})
 endfunction()
 
 function(instep_use_precompiled target name)

@@ -12,7 +12,7 @@ spec:
         - name: game
           portPolicy: Dynamic
           containerPort: 7777
-          protocol: TCP
+          protocol: TCPUDP
       health:
         initialDelaySeconds: 10
         periodSeconds: 5

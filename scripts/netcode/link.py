@@ -1,4 +1,4 @@
-"""A bad link between two private hosts, with real kernel TCP on both ends. Needs Linux, root and iproute2.
+"""A bad link between two private hosts, with real kernel sockets on both ends. Needs Linux, root and iproute2.
 
 Each host is a network namespace whose only route leads to the other, through this process.
 """
@@ -6,6 +6,7 @@ Each host is a network namespace whose only route leads to the other, through th
 import fcntl
 import heapq
 import itertools
+import json
 import os
 import random
 import select
@@ -15,34 +16,39 @@ import subprocess
 import threading
 import time
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from pathlib import Path
 
 SERVER_IP, CLIENT_IP = "10.77.0.1", "10.77.0.2"
 TUNSETIFF = 0x400454CA
 TUN_WITHOUT_HEADER = 0x1001
 IPV4_PROTOCOL_AT = 9
+IPV4_PORTS_AT = 20
+GAME_PORT = 7777
 BURST_SECONDS = 10
+REORDERING_SECONDS = 0.05
 
 
 @dataclass(frozen=True)
 class Profile:
-    """As `instep::LinkProfile`, with times in seconds."""
+    """An `instep::LinkProfile`, as `instep-desync links --json` prints it."""
 
-    round_trip: float
-    jitter: float
-    loss: float = 0
-    upstream_burst: float = 0
-    down_bits_per_second: float = 20e6
-    up_bits_per_second: float = 5e6
+    round_trip_ms: float
+    jitter_ms: float
+    loss: float
+    loss_burst: int
+    upstream_burst_ms: float
+    down_bits_per_second: float
+    up_bits_per_second: float
+    reordering: float
+    duplicates: float
+    blocks_datagrams: bool
 
 
-PROFILES = {
-    "lan": Profile(0.0005, 0.00005, down_bits_per_second=1e9, up_bits_per_second=1e9),
-    "broadband": Profile(0.030, 0.002),
-    "wifi": Profile(0.040, 0.005, loss=0.005),
-    "lossy": Profile(0.080, 0.003, loss=0.02),
-    "upload": Profile(0.030, 0.002, upstream_burst=0.080),
-}
+def read_profiles(programs: Path) -> dict[str, Profile]:
+    lines = subprocess.check_output([programs / "instep-desync", "links", "--json"], text=True).splitlines()
+    names = [field.name for field in fields(Profile)]
+    return {link["name"]: Profile(*(link[name] for name in names)) for link in map(json.loads, lines)}
 
 
 @dataclass
@@ -52,7 +58,8 @@ class Direction:
     burst: float = 0
     drained_at: float = 0
     last_arrival: float = 0
-    wire_bytes: int = 0  # Of TCP packets: IP headers, acknowledgements and retransmissions included.
+    losses_to_come: int = 0
+    wire_bytes: int = 0  # Of the game's packets: IP headers, acknowledgements and retransmissions included.
 
 
 def ip(*words: str) -> None:
@@ -74,7 +81,7 @@ class Link(ExitStack):
             server_device = self._make_host(self.server, SERVER_IP, CLIENT_IP)
             client_device = self._make_host(self.client, CLIENT_IP, SERVER_IP)
             undo_on_failure.pop_all()
-        self.up = Direction(server_device, profile.up_bits_per_second, profile.upstream_burst)
+        self.up = Direction(server_device, profile.up_bits_per_second, profile.upstream_burst_ms / 1000)
         self.down = Direction(client_device, profile.down_bits_per_second)
         relay = threading.Thread(target=self._relay, args=({client_device: self.up, server_device: self.down},))
         relay.start()
@@ -105,11 +112,29 @@ class Link(ExitStack):
 
     def _arrival(self, direction: Direction, size: int, now: float) -> float:
         direction.drained_at = max(direction.drained_at, now) + 8 * size / direction.bits_per_second
-        delay = self.profile.round_trip / 2 + self.profile.jitter * self._random.expovariate(1)
+        delay = (self.profile.round_trip_ms / 2 + self.profile.jitter_ms * self._random.expovariate(1)) / 1000
         if now % (2 * BURST_SECONDS) >= BURST_SECONDS:
             delay += self._random.uniform(0, direction.burst)
         direction.last_arrival = max(direction.last_arrival, direction.drained_at + delay)
         return direction.last_arrival
+
+    def _arrivals(self, direction: Direction, packet: bytes, now: float) -> list[float]:
+        """One time for each copy of the packet that gets through."""
+        chance, profile = self._random.random, self.profile
+        is_game = packet[0] >> 4 == 4 and GAME_PORT in struct.unpack_from("!HH", packet, IPV4_PORTS_AT)
+        is_datagram = is_game and packet[IPV4_PROTOCOL_AT] == socket.IPPROTO_UDP
+        direction.wire_bytes += len(packet) if is_game else 0
+        if self.is_cut or (is_datagram and profile.blocks_datagrams):
+            return []
+        if not direction.losses_to_come and chance() < profile.loss / profile.loss_burst:
+            direction.losses_to_come = profile.loss_burst
+        if direction.losses_to_come:
+            direction.losses_to_come -= 1
+            return []
+        arrival = self._arrival(direction, len(packet), now)
+        if is_datagram and chance() < profile.reordering:
+            arrival += REORDERING_SECONDS
+        return [arrival] * (2 if is_datagram and chance() < profile.duplicates else 1)
 
     def _relay(self, sources: dict[int, Direction]) -> None:
         started, order = time.monotonic(), itertools.count()
@@ -118,10 +143,7 @@ class Link(ExitStack):
             wait = max(0.0, started + in_flight[0][0] - time.monotonic()) if in_flight else 0.05
             for source in select.select(list(sources), [], [], wait)[0]:
                 direction, packet = sources[source], os.read(source, 65536)
-                if packet[0] >> 4 == 4 and packet[IPV4_PROTOCOL_AT] == socket.IPPROTO_TCP:
-                    direction.wire_bytes += len(packet)
-                if not self.is_cut and self._random.random() >= self.profile.loss:
-                    arrival = self._arrival(direction, len(packet), time.monotonic() - started)
+                for arrival in self._arrivals(direction, packet, time.monotonic() - started):
                     heapq.heappush(in_flight, (arrival, next(order), direction.sink, packet))
             while in_flight and started + in_flight[0][0] <= time.monotonic():
                 _, _, sink, packet = heapq.heappop(in_flight)

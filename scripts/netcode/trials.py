@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from link import CLIENT_IP, PROFILES, SERVER_IP, Link
+from link import CLIENT_IP, GAME_PORT, SERVER_IP, Link, Profile, read_profiles
 
 TICK_RATE = 60
 SETTLING_SECONDS = 30
@@ -27,19 +27,17 @@ class Figures:
     clock_p99_ms: float
     late_share: float
     slack_ticks: float
-    lanes: int
-    payload: tuple[float, float]
+    late_turn_share: float
     wire: tuple[float, float] | None = None
     chrony_p99_ms: float | None = None
 
     @staticmethod
-    def of_client(client: Event, seconds: float, clock_p99_ms: float) -> "Figures":
+    def of_client(client: Event, clock_p99_ms: float) -> "Figures":
         return Figures(
             clock_p99_ms=clock_p99_ms,
             late_share=client["late_inputs"] / client["inputs"],
             slack_ticks=client["slack_ms"] * TICK_RATE / 1000,
-            lanes=client["lanes"],
-            payload=(client["bytes_sent"] / seconds, client["bytes_received"] / seconds),
+            late_turn_share=client["late_turns"] / client["turns"],
         )
 
 
@@ -68,7 +66,7 @@ class Program:
 
 
 def start_server(link: Link, programs: Path, *arguments: object) -> Program:
-    listening = ("--listen", f"{SERVER_IP}:7777", "--log-level", "error", "--reports", "")
+    listening = ("--listen", f"{SERVER_IP}:{GAME_PORT}", "--log-level", "error", "--reports", "")
     server = Program(link, link.server, programs / "instep-server", *listening, *arguments)
     server.next("listening")
     return server
@@ -103,9 +101,9 @@ def chrony_error_ms(link: Link, folder: Path) -> float:
     return float(offset) * 1000
 
 
-def play(programs: Path, profile: str, seconds: int, chrony: Path | None, options: tuple[str, ...]) -> Figures:
+def play(programs: Path, profile: Profile, seconds: int, chrony: Path | None, options: tuple[str, ...]) -> Figures:
     """A bot plays for this long, with chrony measuring the same link meanwhile."""
-    with Link(PROFILES[profile]) as link:
+    with Link(profile) as link:
         server = start_server(link, programs)
         if chrony:
             start_chrony(link, chrony)
@@ -122,15 +120,26 @@ def play(programs: Path, profile: str, seconds: int, chrony: Path | None, option
     errors = [epoch_ms(server.stats()[-1]) - epoch_ms(event) for event in bot.stats()[SETTLING_SECONDS:]]
     played = last["match_ns"] / 1e9
     return replace(
-        Figures.of_client(last, played, p99(errors)),
+        Figures.of_client(last, p99(errors)),
         wire=(link.up.wire_bytes / played, link.down.wire_bytes / played),
         chrony_p99_ms=p99(chrony_errors) if chrony else None,
     )
 
 
+def play_enet(programs: Path, profile: Profile, seconds: int) -> tuple[float, float]:
+    """The shares of ENet's reliable packets that are late, up and then down."""
+    with Link(profile) as link:
+        ends = [
+            link.start(host, programs / "enet-link", role, SERVER_IP, seconds)
+            for host, role in ((link.server, "serve"), (link.client, "join"))
+        ]
+        up, down = (float(end.communicate(timeout=seconds + PATIENCE_SECONDS)[0]) for end in ends)
+    return up, down
+
+
 def join_seconds(programs: Path) -> list[float]:
     """From starting a client until it has confirmed its first tick, in an Arena of 10,000 monsters."""
-    with Link(PROFILES["broadband"]) as link:
+    with Link(read_profiles(programs)["broadband"]) as link:
         start_server(link, programs, "--set", "monsters=10000")
         resident = start_bot(link, link.server, programs)
         while resident.next("stats")["tick"] < 10 * TICK_RATE:
@@ -144,7 +153,7 @@ def join_seconds(programs: Path) -> list[float]:
 
 def reconnect_seconds(programs: Path) -> list[float]:
     """From the link's return until the server has the player back, after cuts that outlast the old connection."""
-    with Link(PROFILES["broadband"]) as link:
+    with Link(read_profiles(programs)["broadband"]) as link:
         server = start_server(link, programs)
         bot = start_bot(link, link.client, programs)
         bot.next("stats")

@@ -6,6 +6,7 @@ if(NOT MSVC)
     instep_source_options("-O1;-UNDEBUG" games/with_asserts.cpp)
 endif()
 
+set(Python3_ROOT_DIR /usr) # The system's own sees the system's python3-dissononce.
 find_package(Python3 3.9 COMPONENTS Interpreter)
 if(NOT Python3_FOUND OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
     return()

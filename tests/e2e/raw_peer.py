@@ -20,19 +20,6 @@ def read_to_end(connection: socket.socket) -> bytes:
     return received
 
 
-def capture_hello(test: EndToEnd, *args: object) -> bytes:
-    """The first frame that a real client sends, which saves spelling out the game's fingerprint here."""
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        listener.settimeout(PATIENCE)
-        address = f"127.0.0.1:{listener.getsockname()[1]}"
-        client = test.start("instep-client", "--connect", address, "--headless", "--bot", 1, *args)
-        with listener.accept()[0] as connection:
-            low, high = head = connection.recv(2, socket.MSG_WAITALL)
-            body = connection.recv((low & 0x7F | high << 7) // 4, socket.MSG_WAITALL)
-            client.kill()
-    return head + body
-
-
 def page(server: Server, path: str) -> str:
     url = f"http://127.0.0.1:{server.event('listening')['metrics_port']}{path}"
     without_proxy = urllib.request.build_opener(urllib.request.ProxyHandler({}))

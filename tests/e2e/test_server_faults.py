@@ -11,10 +11,10 @@ import unittest
 from pathlib import Path
 
 from harness import BIN, PATIENCE, EndToEnd, Server, wait_until
-from raw_peer import capture_hello, connect, metrics, read_to_end
+from noise_peer import CLEAR, PROLOGUE, capture_hello, frame, join, sized
+from raw_peer import connect, metrics, read_to_end
 
 SANITIZED = "UBSAN_OPTIONS" in os.environ
-LANE_START = bytes(8)
 EMPTY_PULSE = bytes([2 * 4 + 1, 0, 0])
 
 
@@ -38,20 +38,19 @@ class WhileAMatchRuns(EndToEnd):
         return sum(text in line for line in self.host.errors)
 
     def test_each_bad_handshake_ends_one_connection_with_a_reason(self):
-        hello = capture_hello(self)
-        version = hello.index(b"INSTEP") + 6
+        greeting = frame(CLEAR, PROLOGUE + sized(os.urandom(32)))
         self.start_match()
         silent = connect(self, self.host.port)
         cases = {
             "not an Instep handshake": bytes(50),
             "longer than 2048 bytes": b"\xff\xff\xff\xff" + os.urandom(100_000),
-            "and the client version 9": hello[:version] + b"\x09" + hello[version + 1 :],
+            "and the client version 1": frame(CLEAR, b"\0INSTEP\1\0\0\0" + bytes(100)),
         }
         for reason, data in cases.items():
             with self.subTest(reason):
                 self.assertIn(reason.encode(), read_to_end(connect(self, self.host.port, data)))
                 self.host.logged(reason)
-        connect(self, self.host.port, hello[:20]).close()
+        connect(self, self.host.port, greeting[:20]).close()
         self.host.logged("closed in the middle of a message")
         self.assertIn(b"not finished in time", read_to_end(silent))
         self.end_match()
@@ -59,11 +58,40 @@ class WhileAMatchRuns(EndToEnd):
     def test_a_player_who_floods_or_sends_garbage_is_dropped(self):
         hellos = [capture_hello(self, "--match", "main") for _ in range(2)]
         self.start_match()
-        flood = connect(self, self.host.port, hellos[0] + LANE_START + EMPTY_PULSE * 20_000)
-        self.assertIn(b"too many messages", read_to_end(flood))
-        read_to_end(connect(self, self.host.port, hellos[1] + LANE_START + b"\xff" * 10))
+        flood, garbage = (join(self, self.host.port, hello) for hello in hellos)
+        flood.send(EMPTY_PULSE * 20_000)
+        self.assertIn(b"too many messages", flood.read_to_end())
+        garbage.send(b"\xff" * 10)
+        garbage.read_to_end()
         self.host.logged('reason="bad_message"')
         self.end_match()
+
+    def test_a_burst_of_handshakes_waits_its_turn_and_is_answered(self):
+        hello = capture_hello(self, "--match", "main")
+        self.start_match("--max-per-address", 500)
+        crowd = [connect(self, self.host.port) for _ in range(300)]
+        for connection in crowd:
+            connection.sendall(frame(CLEAR, PROLOGUE + sized(os.urandom(32))))
+        join(self, self.host.port, hello).connection.shutdown(socket.SHUT_RDWR)
+        for connection in crowd:
+            self.assertEqual(connection.recv(3, socket.MSG_WAITALL)[2:], b"\x02")
+            connection.close()
+        self.end_match()
+
+    def test_a_stranger_s_datagrams_get_no_answer(self):
+        self.start_match()
+        with socket.socket(type=socket.SOCK_DGRAM) as stranger:
+            stranger.connect(("127.0.0.1", self.host.port))
+            for size in (0, 1, 8, 30, 1500, 9000):
+                stranger.send(os.urandom(size))
+            self.end_match()
+            with self.assertRaises(BlockingIOError):
+                stranger.recv(1, socket.MSG_DONTWAIT)
+
+    def test_replays_are_private(self):
+        self.start_match("--record", ".")
+        self.end_match()
+        self.assertEqual([path.stat().st_mode & 0o777 for path in self.folder.glob("*.replay")], [0o600])
 
     def test_connections_past_an_address_s_limit_are_refused_and_logged_once(self):
         self.start_match("--max-per-address", 4)

@@ -7,7 +7,7 @@ import time
 from types import SimpleNamespace
 
 from harness import ROOT, EndToEnd, needs_wine
-from raw_peer import capture_hello, connect, read_to_end
+from noise_peer import capture_hello, say_hello
 
 KEY = "k" * 32
 OLD_KEY = "o" * 32
@@ -109,7 +109,18 @@ class Access(EndToEnd):
         ticket = self.expect_exit(self.start("instep-server", "ticket", "--match", "real", "--player", "p", env=keys))
         self.bot(server, "--match", "real", "--ticket", ticket.stdout).event("joined")
         as_reconnect = [capture_hello(self, "--match", name)[:-4] + b"\1\0\0\0" for name in ("real", "none")]
-        self.assertEqual(*(read_to_end(connect(self, server.port, hello)) for hello in as_reconnect))
+        real, none = (say_hello(self, server.port, hello).read_to_end() for hello in as_reconnect)
+        self.assertIn(b"no longer kept", real)
+        self.assertEqual(real, none)
+
+    def test_a_client_that_skips_the_password_is_refused(self):
+        server = self.server(env={"INSTEP_PASSWORD": "battery"})
+        self.assertIn(b"needs a password", say_hello(self, server.port, capture_hello(self)).read_to_end())
+
+    def test_a_client_with_a_password_refuses_a_server_without_one_but_still_plays_offline(self):
+        password = {"INSTEP_PASSWORD": "battery"}
+        self.assert_refused(self.bot(self.server(), env=password), "the server has no password")
+        self.expect_exit(self.start("instep-client", "--offline", "--headless", "--bot", 1, "--ticks", 5, env=password))
 
     def test_a_password_admits_those_who_know_it_and_is_never_logged(self):
         secret = "корова battery"

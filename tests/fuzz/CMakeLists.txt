@@ -13,3 +13,12 @@ foreach(source IN LISTS sources)
     target_link_options(${name} PRIVATE -fsanitize=fuzzer)
     add_dependencies(fuzzers ${name})
 endforeach()
+
+add_library(null_cipher OBJECT null_cipher.cpp)
+instep_configure(null_cipher)
+instep_use_internals(null_cipher common)
+target_link_libraries(null_cipher PRIVATE instep::protocol)
+target_link_options(null_cipher INTERFACE
+    LINKER:--wrap=crypto_aead_chacha20poly1305_ietf_encrypt,--wrap=crypto_aead_chacha20poly1305_ietf_decrypt)
+target_link_libraries(server_fuzzer PRIVATE null_cipher)
+target_link_libraries(client_fuzzer PRIVATE null_cipher)

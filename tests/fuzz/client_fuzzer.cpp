@@ -5,13 +5,13 @@
 namespace instep::fuzz {
 
 std::vector<Bytes> seeds() {
-    return {converse(rehearsing_player).to_client,
-            converse(rehearsing_player, {.password = rehearsing_player.password}).to_client};
+    return conversations(&Conversation::to_client);
 }
 
 void consume(ByteView input) {
-    ClientSide client{rehearsing_player};
+    if (input.empty()) return;
     ByteReader in{input};
+    ClientSide client{Pairing{in.number<std::uint8_t>()}.player};
     while (const std::optional<Line> line = Line::read(in)) client.play(*line);
 }
 

@@ -8,6 +8,8 @@
 
 #include <instep/desync/virtual_match.hpp>
 
+#include "seeded_random.hpp"
+
 namespace instep::test {
 
 /// Eight bytes of state and two of input: as near to no game as one can be that still depends on every input.
@@ -32,19 +34,22 @@ struct Trivial {
 /// client's code and nothing else, so that code can be timed and its allocations counted.
 class SessionTape {
 public:
-    SessionTape(std::size_t players, Duration length) {
+    SessionTape(std::size_t players, Duration length) : seed_{players} {
         const LinkProfile link{.round_trip = std::chrono::milliseconds{100}};
         AnyVirtualMatch match{rules_, {.clients = players - 1, .link = link, .match = {.players = players}}};
         const auto keep = [&](ByteView bytes, LocalTime now) {
             slices_.push_back({now, {bytes.begin(), bytes.end()}});
         };
+        match.run_for(std::chrono::milliseconds{1});  // The others draw their keys first.
+        seed_keys(seed_);
         match.add_client({.session = options_, .clock_start = LocalTime{}, .clock_speed = 1, .tap = keep});
         match.run_for(length);
     }
 
     class Player : private SessionHost {
     public:
-        explicit Player(const SessionTape& tape) : tape_{tape}, session_{*tape.rules_, tape.options_, *this} {
+        explicit Player(const SessionTape& tape)
+            : tape_{tape}, session_{*tape.rules_, tape.options_with_same_keys(), *this} {
             session_.advance({});
             session_.opened(1, {});
         }
@@ -86,6 +91,12 @@ private:
         Bytes bytes;
     };
 
+    [[nodiscard]] const SessionOptions& options_with_same_keys() const {
+        seed_keys(seed_);
+        return options_;
+    }
+
+    std::uint64_t seed_;
     std::shared_ptr<const Rules> rules_ = make_rules<Trivial>();
     SessionOptions options_{.bot = 1};
     std::vector<Slice> slices_;

@@ -26,7 +26,9 @@ ClientGroup::ClientGroup(const std::shared_ptr<const Rules>& rules, const Client
     ConnectOptions options = command.connect;
     if (command.offline) {
         options.address = server_.emplace(rules, server_options(*rules, command)).address();
-        options.seat_folder.clear();  // The server would not outlive a crash.
+        options.seat_folder.clear();       // The server would not outlive a crash.
+        options.session.password.clear();  // Nor could it prove these, which are for another server.
+        options.session.ticket.clear();
     }
     options.listener = reporter.listener(options.session.match);
     client_.emplace(rules, options);

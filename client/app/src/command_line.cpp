@@ -46,7 +46,7 @@ void declare_joining(CLI::App& app, OptionGroup group, ConnectOptions& connect) 
                        "Predict at most this many ticks; 0 plays with input delay instead",
                        into(session.prediction_window));
     app.add_flag_callback(
-           "--one-lane", [&session] { session.second_lane = false; }, "Never open a second connection")
+           "--one-lane", [&session] { session.second_lane = false; }, "Never add datagrams or a second connection")
         ->group("Joining");
     group.number<Tick>("--ticks", 1, max_tick, "Leave this many ticks after joining", into(connect.leave_after));
 }

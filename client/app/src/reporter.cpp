@@ -13,6 +13,8 @@ namespace {
 Fields with_figures(Fields fields, const SessionStats& stats) {
     fields.insert(fields.end(), {{"inputs", stats.inputs},
                                  {"late_inputs", stats.late_inputs},
+                                 {"turns", stats.turns},
+                                 {"late_turns", stats.late_turns},
                                  {"slack_ms", in_milliseconds(stats.mean_slack())},
                                  {"round_trip_ms", in_milliseconds(stats.round_trip)},
                                  {"bytes_sent", stats.bytes_sent},
@@ -21,7 +23,8 @@ Fields with_figures(Fields fields, const SessionStats& stats) {
                                  {"resimulated_ticks", stats.resimulated_ticks},
                                  {"deepest_rollback", stats.deepest_rollback},
                                  {"snapshots", stats.snapshots},
-                                 {"lanes", stats.lanes}});
+                                 {"lanes", stats.lanes},
+                                 {"datagrams", stats.datagrams}});
     return fields;
 }
 

@@ -128,6 +128,10 @@ private:
                     on_network_thread([&] { session_.closed(id, cause, now()); });
                 },
             .on_room = [this] { advance(); },
+            .on_datagram =
+                [this](ByteView datagram, LocalTime arrived) {
+                    on_network_thread([&] { session_.receive_datagram(datagram, in_order(arrived)); });
+                },
         };
     }
 
@@ -198,6 +202,8 @@ private:
     }
     std::size_t send(ConnectionId connection, ByteView bytes) override { return connections_.send(connection, bytes); }
     void close(ConnectionId connection) override { connections_.close(connection); }
+    [[nodiscard]] bool carries_datagrams() const override { return true; }
+    void send_datagram(ByteView datagram) override { connections_.send_datagram(datagram); }
 
     void run(Job job) override {
         std::erase_if(jobs_, has_returned);

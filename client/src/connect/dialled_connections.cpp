@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "protocol/messages.hpp"
+#include <instep/sim/error.hpp>
+
+#include "protocol/handshake_messages.hpp"
 
 namespace instep {
 
@@ -23,6 +25,7 @@ void DialledConnections::on_accepted(ConnectionId connection) {
     accepted.is_accepted = true;
     accepted_at_ = accepted.stream.peer();
     order_ = {.first = accepted_at_};
+    datagrams_.reset();  // Either end may have a new address.
 }
 
 bool DialledConnections::is_at_another_address(ConnectionId connection) const {
@@ -31,6 +34,23 @@ bool DialledConnections::is_at_another_address(ConnectionId connection) const {
 
 void DialledConnections::close(ConnectionId connection) {
     if (const auto closing = connections_.extract(connection)) note_failure(closing.mapped());
+}
+
+void DialledConnections::close_all() {
+    connections_.clear();
+    datagrams_.reset();
+}
+
+void DialledConnections::send_datagram(ByteView datagram) {
+    const auto on_datagram = [this](const Address& /*from*/, ByteView bytes, LocalTime now) {
+        handlers_.on_datagram(bytes, now);
+    };
+    try {
+        if (!datagrams_) datagrams_.emplace(strand_, UdpSocket::Role::connect, accepted_at_.value(), on_datagram);
+    } catch (const Error&) {
+        return;  // To the session, this is a network that blocks UDP.
+    }
+    datagrams_->send(datagram);
 }
 
 /// What was tried in vain goes to the back, so that every address gets its turn however soon the session gives up.

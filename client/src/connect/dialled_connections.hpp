@@ -9,10 +9,11 @@
 #include <instep/common/transport.hpp>
 
 #include "net/tcp.hpp"
+#include "net/udp.hpp"
 
 namespace instep {
 
-/// A client's TCP connections to one server, by id. It follows the rules of its Strand.
+/// A client's TCP connections to one server, by id, and its UDP socket. It follows the rules of its Strand.
 class DialledConnections final : public Transport {
 public:
     struct Handlers {
@@ -22,6 +23,7 @@ public:
         std::function<void(ConnectionId, const std::string& cause)> on_closed;
         /// A connection that refused bytes has room again.
         std::function<void()> on_room;
+        std::function<void(ByteView datagram, LocalTime now)> on_datagram;
     };
 
     DialledConnections(Strand strand, Address server, Handlers handlers);
@@ -34,7 +36,10 @@ public:
 
     [[nodiscard]] std::size_t send(ConnectionId connection, ByteView bytes) override;
     void close(ConnectionId connection) override;
-    void close_all() { connections_.clear(); }
+    void close_all();
+
+    /// To the address of the last accepted connection. The first one opens the socket.
+    void send_datagram(ByteView datagram);
 
 private:
     struct Connection {
@@ -54,6 +59,7 @@ private:
     DialOrder order_;
     Handlers handlers_;
     std::map<ConnectionId, Connection> connections_;
+    std::optional<UdpSocket> datagrams_;
 };
 
 }  // namespace instep

@@ -1,6 +1,7 @@
 #include "connector.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <instep/sim/error.hpp>
 
@@ -15,6 +16,8 @@ using namespace std::chrono_literals;
 /// After a cut, TCP waits ever longer to retransmit, so a new connection is the quick way back. The old one is kept in
 /// case it recovers first.
 constexpr Duration quiet_limit = 1s;
+/// Datagrams can hide a dead connection, but a snapshot would need it.
+constexpr Duration hidden_quiet_limit = 3s;
 /// Plus two round trips. A lost SYN is retransmitted after a second anyway.
 constexpr Duration redial_patience = 1s;
 constexpr Duration check_interval = 100ms;
@@ -33,12 +36,16 @@ Ending ending_for(const Refusal& refusal) {
 }
 
 Connector::Connector(const Rules& rules, const SessionOptions& options, SessionHost& host)
-    : host_{host}, reconnect_limit_{options.reconnect_limit}, dialer_{rules, options, host, *this} {}
+    : host_{host},
+      reconnect_limit_{options.reconnect_limit},
+      may_open_extra_lane_{options.second_lane},
+      dialer_{rules, options, host, *this} {}
 
 void Connector::add_to(SessionStats& stats) const {
     stats.bytes_sent = bytes_sent_;
     stats.bytes_received = bytes_received_;
-    stats.lanes = link_ ? link_->lane_count() : 0;
+    stats.datagrams = do_datagrams_flow();
+    stats.lanes = (link_ ? link_->lane_count() : 0) + (stats.datagrams ? 1 : 0);
 }
 
 void Connector::opened(ConnectionId connection, LocalTime now) {
@@ -53,25 +60,36 @@ std::optional<Ending> Connector::receive(ConnectionId connection, ByteView bytes
         return std::nullopt;
     }
 
-    DialOutcome outcome;
+    HandshakeOutcome outcome;
     try {
-        outcome = dialer_.receive(bytes);
+        outcome = dialer_.receive(bytes, now);
     } catch (const DecodeError& error) {
         return on_failure(std::string{"that is not an Instep server: "} + error.what(), now);
     }
     if (!outcome) return std::nullopt;
     if (const auto* refusal = std::get_if<Refusal>(&*outcome)) return on_refusal(connection, *refusal, now);
-    adopt(std::get<Accepted>(*outcome), now);
+    adopt(connection, std::get<Accepted>(*outcome), now);
     return std::nullopt;
 }
 
-void Connector::adopt(const Accepted& accepted, LocalTime now) {
-    host_.on_accepted(accepted.connection);
-    if (accepted.link != link_number_) link_.emplace(static_cast<Transport&>(*this));
-    link_number_ = accepted.link;
-    link_->add_lane(accepted.connection, {}, now);
+void Connector::receive_datagram(ByteView datagram, LocalTime now) {
+    if (!datagrams_ || !datagrams_->read(datagram, now)) return;
+    bytes_received_ += datagram.size();
+    unanswered_ = 0;
+}
+
+void Connector::adopt(ConnectionId connection, const Accepted& accepted, LocalTime now) {
+    host_.on_accepted(connection);
+    if (std::exchange(link_number_, accepted.accept.link) != accepted.accept.link) {
+        datagrams_.reset();
+        link_.emplace(static_cast<Transport&>(*this));
+        if (accepted.accept.takes_datagrams && host_.carries_datagrams()) {
+            datagrams_.emplace(*link_, accepted.channel->keys());
+        }
+    }
+    link_->add_lane(connection, accepted.channel, now);
     link_->flush();
-    link_->receive(accepted.connection, accepted.leftover, now);
+    link_->receive(connection, accepted.rest, now);
 }
 
 std::optional<Ending> Connector::on_refusal(ConnectionId connection, const Refusal& refusal, LocalTime now) {
@@ -110,7 +128,7 @@ std::optional<Ending> Connector::on_failure(const std::string& cause, LocalTime 
     return std::nullopt;
 }
 
-std::optional<Ending> Connector::advance(bool wants_second_lane, Duration round_trip, LocalTime now) {
+std::optional<Ending> Connector::advance(const DelayMonitor* delays, Duration round_trip, LocalTime now) {
     checked_at_ = now;
     dialer_.flush();
     if (now >= dialer_.deadline()) {
@@ -123,19 +141,46 @@ std::optional<Ending> Connector::advance(bool wants_second_lane, Duration round_
     }
 
     link_->close_silent_lane(now);
-    if (!wants_second_lane && link_->lane_count() > 1) link_->close_stalest_lane();
-    if (link_->lane_count() > 0 && now - link_->last_heard() < quiet_limit) {
+    if (delays != nullptr && may_open_extra_lane_) choose_extra_lane(*delays, round_trip, now);
+    if (extra_lane_.lane() != ExtraLane::connection && link_->lane_count() > 1) link_->close_stalest_lane();
+    if ((link_->lane_count() > 0 || do_datagrams_flow()) && now - link_->last_heard() < quiet_limit) {
         lost_at_.reset();
     } else if (!lost_at_ || is_server_held_up()) {
         lost_at_ = now;
     } else if (now - *lost_at_ >= reconnect_limit_) {
         return Ending{Status::disconnected, "the connection was lost: " + last_failure_};
     }
-
-    const bool wants_lane = is_lost() || (wants_second_lane && link_->lane_count() < Link::max_lanes);
-    const Duration pause = is_lost() ? pause_before_redial : pause_before_second_lane;
-    if (wants_lane && may_dial(pause, now)) dialer_.dial(link_number_, redial_patience + 2 * round_trip, now);
+    dial_if_needed(round_trip, now);
     return std::nullopt;
+}
+
+void Connector::choose_extra_lane(const DelayMonitor& delays, Duration round_trip, LocalTime now) {
+    extra_lane_.update({.delays = delays,
+                        .may_use_datagrams = datagrams_.has_value(),
+                        .server_heard = link_->last_heard(),
+                        .datagram_heard = datagrams_ ? datagrams_->last_heard() : LocalTime::min(),
+                        .helped = link_->last_helped(),
+                        .round_trip = round_trip},
+                       now);
+}
+
+void Connector::dial_if_needed(Duration round_trip, LocalTime now) {
+    const bool needs_lane = is_lost() || !link_->has_lane_heard_since(now - hidden_quiet_limit);
+    const bool wants_second = extra_lane_.lane() == ExtraLane::connection && link_->lane_count() < Link::max_lanes;
+    if ((needs_lane || wants_second) && may_dial(needs_lane ? pause_before_redial : pause_before_second_lane, now)) {
+        dialer_.dial(link_number_, redial_patience + 2 * round_trip, now);
+    }
+}
+
+bool Connector::do_datagrams_flow() const {
+    return datagrams_ && extra_lane_.lane() == ExtraLane::datagrams && datagrams_->their_allowance(checked_at_) > 0;
+}
+
+void Connector::flush_datagrams(LocalTime now) {
+    const ByteView datagram = datagrams_ ? datagrams_->write(extra_lane_.allowance(now), now) : ByteView{};
+    if (datagram.empty()) return;
+    bytes_sent_ += datagram.size();
+    host_.send_datagram(datagram);
 }
 
 LocalTime Connector::next_deadline() const {
@@ -145,7 +190,9 @@ LocalTime Connector::next_deadline() const {
 }
 
 void Connector::close_all() {
+    flush_datagrams(checked_at_);
     dialer_.hang_up();
+    datagrams_.reset();
     link_.reset();
 }
 

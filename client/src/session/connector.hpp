@@ -5,6 +5,7 @@
 #include <string>
 
 #include "dialer.hpp"
+#include "lane_control.hpp"
 #include "protocol/link.hpp"
 
 namespace instep {
@@ -20,7 +21,7 @@ struct Ending {
 
 [[nodiscard]] Ending ending_for(const Refusal& refusal);
 
-/// Keeps a link to the server alive: the first connection, a second lane, and new ones after a drop.
+/// Keeps a link to the server alive: the first connection, an extra lane, and new ones after a drop.
 /// Functions that give an `Ending` give one only if the session cannot go on.
 class Connector final : private Transport {
 public:
@@ -39,16 +40,23 @@ public:
     void opened(ConnectionId connection, LocalTime now);
     /// Feeds the link or the handshake. Throws `DecodeError` for a lane that breaks the protocol.
     [[nodiscard]] std::optional<Ending> receive(ConnectionId connection, ByteView bytes, LocalTime now);
+    void receive_datagram(ByteView datagram, LocalTime now);
     [[nodiscard]] std::optional<Ending> closed(ConnectionId connection, const std::string& cause, LocalTime now);
 
-    [[nodiscard]] std::optional<Ending> advance(bool wants_second_lane, Duration round_trip, LocalTime now);
+    /// `delays` is null until there are any.
+    [[nodiscard]] std::optional<Ending> advance(const DelayMonitor* delays, Duration round_trip, LocalTime now);
+    /// Repeats in a datagram what the link has just sent, if datagrams are in use.
+    void flush_datagrams(LocalTime now);
     [[nodiscard]] LocalTime next_deadline() const;
     void close_all();
 
 private:
-    void adopt(const Accepted& accepted, LocalTime now);
+    void adopt(ConnectionId connection, const Accepted& accepted, LocalTime now);
     [[nodiscard]] std::optional<Ending> on_refusal(ConnectionId connection, const Refusal& refusal, LocalTime now);
     [[nodiscard]] std::optional<Ending> on_failure(const std::string& cause, LocalTime now);
+    void choose_extra_lane(const DelayMonitor& delays, Duration round_trip, LocalTime now);
+    void dial_if_needed(Duration round_trip, LocalTime now);
+    [[nodiscard]] bool do_datagrams_flow() const;
     [[nodiscard]] bool is_server_held_up() const;
     [[nodiscard]] bool may_dial(Duration pause, LocalTime now) const;
 
@@ -57,9 +65,13 @@ private:
 
     SessionHost& host_;
     Duration reconnect_limit_;
+    bool may_open_extra_lane_;
     Dialer dialer_;
     std::optional<Link> link_;
     std::uint32_t link_number_ = 0;
+    /// Set if both the server and the host carry datagrams.
+    std::optional<DatagramLane> datagrams_;
+    LaneControl extra_lane_;
 
     LocalTime checked_at_;
     std::optional<LocalTime> lost_at_;

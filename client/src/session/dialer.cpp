@@ -1,21 +1,10 @@
 #include "dialer.hpp"
-#include "protocol/content_search.hpp"
-
-#include <utility>
 
 #include <instep/sim/error.hpp>
 
-#include "protocol/crypto.hpp"
-#include "protocol/messages.hpp"
 #include "protocol/text.hpp"
 
 namespace instep {
-namespace {
-
-/// Enough to find one byte in 32 GiB.
-constexpr int max_content_queries = 5;
-
-}  // namespace
 
 Dialer::Dialer(const Rules& rules, const SessionOptions& options, SessionHost& host, Transport& transport)
     : rules_{rules},
@@ -25,64 +14,50 @@ Dialer::Dialer(const Rules& rules, const SessionOptions& options, SessionHost& h
              .build = rules.info().build,
              .match = options.match,
              .name = options.name,
-             .spectate = options.spectate,
-             .ticket = options.ticket,
-             .earlier_secret = options.earlier_secret},
-      password_{options.password} {
+             .spectate = options.spectate},
+      credentials_{
+          .password = {options.password}, .ticket = {options.ticket}, .earlier_secret = options.earlier_secret} {
     if (!is_valid_name(options.name)) throw Error{"a player's name must be at most 64 bytes of UTF-8"};
     if (!is_valid_name(options.match)) throw Error{"a match's name must be at most 64 bytes of UTF-8"};
-    if (frame_message(hello_).size() > max_hello_bytes) throw Error{"the ticket is too long"};
+    if (options.ticket.size() > ClientHandshake::max_ticket_bytes) throw Error{"the ticket is too long"};
     random_bytes(hello_.secret);
+}
+
+Dialer::~Dialer() {
+    hang_up();
+    wipe(hello_.secret);
 }
 
 void Dialer::dial(std::uint32_t link, Duration patience, LocalTime now) {
     hello_.link = link;
-    attempt_ = Attempt{
-        .connection = ++last_connection_, .patience = patience, .deadline = now + patience, .frames = FrameReader{}};
+    attempt_.emplace(Attempt{.connection = ++last_connection_,
+                             .patience = patience,
+                             .deadline = now + patience,
+                             .handshake = {hello_, credentials_, [this] { return rules_.described_content().bytes; }}});
     host_.open(last_connection_);
 }
 
 void Dialer::opened(Duration extra_patience, LocalTime now) {
     attempt_->is_open = true;
     attempt_->deadline = now + attempt_->patience + extra_patience;
-    send(hello_);
-}
-
-DialOutcome Dialer::receive(ByteView bytes) {
-    attempt_->frames.feed(bytes);
-    while (const auto frame = attempt_->frames.next()) {
-        if (frame->kind != FrameKind::control) throw DecodeError{"it did not answer the hello"};
-        Message message = decode_message(frame->body);
-        if (auto* refusal = std::get_if<Refusal>(&message)) return std::move(*refusal);
-        if (const auto* accept = std::get_if<Accept>(&message)) {
-            if (accept->link == 0) throw DecodeError{"it named no link"};
-            Accepted accepted{attempt_->connection, accept->link};
-            append(accepted.leftover, attempt_->frames.unread());
-            attempt_.reset();
-            return accepted;
-        }
-        if (const auto* query = std::get_if<ContentQuery>(&message)) {
-            if (++attempt_->content_queries > max_content_queries)
-                throw DecodeError{"it keeps asking about the content"};
-            send(hash_content(rules_.described_content().bytes, *query));
-            continue;
-        }
-        const auto* challenge = std::get_if<Challenge>(&message);
-        if (challenge == nullptr) throw DecodeError{"it did not answer the hello"};
-        // Sending a proof of the empty password would use up one of this address's guesses.
-        if (password_.empty()) return Refusal{Reason::password, "the server needs a password"};
-        send(Proof{password_proof(password_, challenge->nonce)});
-    }
-    return std::nullopt;
-}
-
-void Dialer::send(const Message& message) {
-    append(attempt_->unsent, frame_message(message));
     flush();
 }
 
+HandshakeOutcome Dialer::receive(ByteView bytes, LocalTime now) {
+    const bool had_sent_hello = attempt_->handshake.has_sent_hello();
+    HandshakeOutcome outcome = attempt_->handshake.receive(bytes);
+    if (!outcome) {
+        if (attempt_->handshake.has_sent_hello() && !had_sent_hello) attempt_->deadline = now + attempt_->patience;
+        flush();
+    } else if (const auto* accepted = std::get_if<Accepted>(&*outcome)) {
+        if (hello_.link == 0) credentials_.seat_token = accepted->seat_token;
+        attempt_.reset();
+    }
+    return outcome;
+}
+
 void Dialer::flush() {
-    if (attempt_) send_some(transport_, attempt_->connection, attempt_->unsent);
+    if (is_open()) send_some(transport_, attempt_->connection, attempt_->handshake.unsent());
 }
 
 void Dialer::hang_up() {

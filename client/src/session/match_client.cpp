@@ -106,8 +106,10 @@ std::optional<Ending> MatchClient::read_message(const Message& message, LocalTim
         append(channel_->result, part->bytes);
     } else if (const auto* end = std::get_if<End>(&message)) {
         channel_->ending = *end;
+    } else if (std::holds_alternative<LaneHelped>(message)) {
+        link_->note_help(now);
     } else {
-        throw DecodeError{"a message is of a type that only a handshake or a client sends"};
+        throw DecodeError{"a message is of a type that only a client sends"};
     }
     return std::nullopt;
 }
@@ -134,8 +136,6 @@ void MatchClient::on_welcome(const Welcome& welcome, LocalTime now) {
 
 std::optional<Ending> MatchClient::advance(LocalTime now) {
     if (!channel_) return std::nullopt;
-    send_what_is_due(now);
-
     if (confirmed_.can_load()) load();
     playout_tick_ = timeline_->playout_tick(now);
     for (int steps = 0; steps < max_steps_at_once && can_step(); ++steps) step();
@@ -179,6 +179,7 @@ bool MatchClient::queue_input(ByteView input) {
 }
 
 void MatchClient::send_what_is_due(LocalTime now) {
+    if (!channel_) return;
     if (const auto tick = timeline_->take_input_tick(now, has_room_for_input() && !channel_->ending)) {
         const AnySimulation* confirmed = confirmed_.simulation();
         const Seat seat = welcome_->seat.value();

@@ -30,6 +30,8 @@ public:
 
     /// Reads the frames that the link has ready. `was_away` says that this process was not running when they came.
     [[nodiscard]] std::optional<Ending> read(LocalTime now, bool was_away);
+    void send_what_is_due(LocalTime now);
+    /// Loads and simulates what has arrived.
     [[nodiscard]] std::optional<Ending> advance(LocalTime now);
     [[nodiscard]] LocalTime next_deadline() const;
 
@@ -41,7 +43,8 @@ public:
     [[nodiscard]] Status status() const;
     [[nodiscard]] const std::optional<Welcome>& welcome() const { return welcome_; }
     [[nodiscard]] const ConfirmedState& confirmed() const { return confirmed_; }
-    [[nodiscard]] bool sees_stalls() const { return timeline_ && timeline_->sees_stalls(); }
+    /// Null before the first welcome.
+    [[nodiscard]] const DelayMonitor* delays() const { return timeline_ ? &timeline_->delays() : nullptr; }
     [[nodiscard]] Duration round_trip() const { return timeline_ ? timeline_->round_trip() : Duration{}; }
     [[nodiscard]] std::optional<MatchTime> match_time(LocalTime now);
     void add_to(SessionStats& stats) const;
@@ -61,7 +64,6 @@ private:
     [[nodiscard]] std::optional<Ending> read_message(const Message& message, LocalTime now);
     void on_welcome(const Welcome& welcome, LocalTime now);
 
-    void send_what_is_due(LocalTime now);
     [[nodiscard]] LocalTime pulse_due() const;
     [[nodiscard]] bool has_room_for_input() const;
     bool queue_input(ByteView input);

@@ -29,13 +29,15 @@ std::string_view phrase_for(Status status) {
 class Session::Core {
 public:
     Core(const Rules& rules, const SessionOptions& options, SessionHost& host)
-        : connector{rules, options, host}, client{rules, options, host}, may_open_second_lane_{options.second_lane} {}
+        : connector{rules, options, host}, client{rules, options, host} {}
 
-    void receive(ConnectionId connection, ByteView bytes, LocalTime now) {
+    /// Reads whatever `feed` gives the link.
+    template <class Feed>
+    void receive(Feed feed, LocalTime now) {
         attempt([&] {
             const bool was_away = now - max_wake_up > deadline_;
             const std::uint32_t link_number = connector.link_number();
-            auto refused = connector.receive(connection, bytes, now);
+            std::optional<Ending> refused = feed();
             Link* link = connector.link();
             if (refused || link == nullptr) return refused;
             if (connector.link_number() != link_number) client.attach(*link);
@@ -45,9 +47,10 @@ public:
 
     void advance(LocalTime now) {
         attempt([&] {
-            const bool wants_second_lane = may_open_second_lane_ && client.sees_stalls();
-            auto lost = connector.advance(wants_second_lane, client.round_trip(), now);
-            return lost ? lost : client.advance(now);
+            if (auto lost = connector.advance(client.delays(), client.round_trip(), now)) return lost;
+            client.send_what_is_due(now);
+            connector.flush_datagrams(now);
+            return client.advance(now);
         });
         deadline_ = std::max(next_deadline(), now);
     }
@@ -79,7 +82,6 @@ public:
     std::optional<Ending> ending;
 
 private:
-    bool may_open_second_lane_;
     LocalTime deadline_;
 };
 
@@ -93,7 +95,15 @@ void Session::opened(ConnectionId connection, LocalTime now) {
 }
 
 void Session::receive(ConnectionId connection, ByteView bytes, LocalTime now) {
-    core_->receive(connection, bytes, now);
+    core_->receive([&] { return core_->connector.receive(connection, bytes, now); }, now);
+}
+
+void Session::receive_datagram(ByteView datagram, LocalTime now) {
+    const auto feed = [&] {
+        core_->connector.receive_datagram(datagram, now);
+        return std::nullopt;
+    };
+    core_->receive(feed, now);
 }
 
 void Session::closed(ConnectionId connection, const std::string& cause, LocalTime now) {

@@ -15,6 +15,8 @@ namespace {
 constexpr std::chrono::milliseconds server_pause{20};
 /// What waited out a pause this long says nothing about the link, and would mislead an estimate that has few samples.
 constexpr std::chrono::seconds long_server_pause{1};
+/// Two ticks at 60 Hz.
+constexpr std::chrono::milliseconds late_turn{33};
 
 }  // namespace
 
@@ -54,13 +56,17 @@ void Timeline::add_received(const ServerPulse& pulse, LocalTime now, bool is_exc
     for (const ServerTime arrived : pulse.arrivals) {
         const Sent& sent = sent_.front();
         if (sent.at >= server_resumed_at_) clock_.add_upstream(sent.at, arrived);
-        stalls_.add_upstream(arrived.time_since_epoch() - sent.at.time_since_epoch(), server_was_away || is_excused,
+        delays_.add_upstream(arrived.time_since_epoch() - sent.at.time_since_epoch(), server_was_away || is_excused,
                              now);
         if (sent.tick != 0) add_input_arrival(sent, arrived);
         sent_.pop();
     }
     clock_.add_downstream(pulse.sent, now);
-    stalls_.add_downstream(now.time_since_epoch() - pulse.sent.time_since_epoch(), is_excused, now);
+    delays_.add_downstream(now.time_since_epoch() - pulse.sent.time_since_epoch(), is_excused, now);
+    if (pulse.update && !is_excused) {
+        ++stats_.turns;
+        if (delays_.downstream_delay() > late_turn) ++stats_.late_turns;
+    }
 
     if (!lead_ && clock_.ready()) {
         lead_.emplace(tick_rate_, clock_.round_trip() / 2);
@@ -103,6 +109,8 @@ void Timeline::add_to(SessionStats& stats) const {
     stats.inputs = stats_.inputs;
     stats.late_inputs = stats_.late_inputs;
     stats.slack = stats_.slack;
+    stats.turns = stats_.turns;
+    stats.late_turns = stats_.late_turns;
     stats.round_trip = round_trip();
 }
 

@@ -5,11 +5,11 @@
 #include <instep/client/session.hpp>
 
 #include "clock_estimate.hpp"
+#include "delay_monitor.hpp"
 #include "lead_control.hpp"
 #include "protocol/messages.hpp"
 #include "protocol/ring.hpp"
 #include "protocol/tick_messages.hpp"
-#include "stall_detector.hpp"
 #include "tick_pacer.hpp"
 
 namespace instep {
@@ -46,7 +46,7 @@ public:
     [[nodiscard]] bool is_sending_inputs() const { return has_seat_ && is_running(); }
     [[nodiscard]] LocalTime next_deadline() const;
     [[nodiscard]] Duration round_trip() const { return clock_.round_trip(); }
-    [[nodiscard]] bool sees_stalls() const { return stalls_.sees_stalls(); }
+    [[nodiscard]] const DelayMonitor& delays() const { return delays_; }
     void add_to(SessionStats& stats) const;
 
 private:
@@ -80,7 +80,7 @@ private:
     Ring<Sent> sent_;
     ServerTime last_stamp_;
     LocalTime server_resumed_at_ = LocalTime::min();
-    StallDetector stalls_;
+    DelayMonitor delays_;
     SessionStats stats_;
 };
 

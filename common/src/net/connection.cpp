@@ -30,10 +30,7 @@ void tune(Socket& socket) {
 
 Address peer_of(const Socket& socket) {
     asio::error_code ignored;
-    const asio::ip::tcp::endpoint endpoint = socket.remote_endpoint(ignored);
-    asio::ip::address host = endpoint.address();
-    if (host.is_v6() && host.to_v6().is_v4_mapped()) host = make_address_v4(asio::ip::v4_mapped, host.to_v6());
-    return {.host = host.to_string(), .port = endpoint.port()};
+    return address_of(socket.remote_endpoint(ignored));
 }
 
 }  // namespace
@@ -116,6 +113,8 @@ public:
 
     void hand_over(const Strand& strand, std::function<void(TcpConnection)> adopt) {
         move_ = Move{strand, std::move(adopt)};
+        asio::error_code ignored;
+        if (!is_in_handler_) socket_.cancel(ignored);  // Ends the wait for bytes, which belongs to this strand.
     }
 
     [[nodiscard]] std::size_t unsent() const { return writing_.size() + queued_.size(); }
@@ -136,7 +135,9 @@ private:
     }
 
     void on_readable() {
-        read();
+        is_in_handler_ = true;
+        if (!move_) read();
+        is_in_handler_ = false;
         if (!socket_.is_open()) return;
         if (!move_) return await_bytes();
         reading_ = false;
@@ -170,7 +171,7 @@ private:
         writing_ = Bytes{};
         if (error) queued_.clear();
         if (!queued_.empty()) return write();
-        if (move_) return move();
+        if (move_) return reading_ ? void() : move();
         if (abandoned_) return end_sending();
         if (!error && handlers_.on_drained) handlers_.on_drained();
     }
@@ -192,11 +193,12 @@ private:
     Bytes queued_;
     Strand strand_;
     Socket socket_;
-    Receiver receiver_{socket_};
+    Receiver<Socket> receiver_{socket_};
     int steady_polls_ = 0;
     /// Since the last poll.
     bool has_heard_ = false;
     bool reading_ = false;
+    bool is_in_handler_ = false;
     /// The owner wants no more calls.
     bool abandoned_ = false;
     Handlers handlers_;

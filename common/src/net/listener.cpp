@@ -127,6 +127,12 @@ TcpListener::TcpListener(const Strand& strand, const Address& address, Handlers 
 
 TcpListener::~TcpListener() = default;
 
+std::vector<Address> TcpListener::addresses() const {
+    std::vector<Address> bound;
+    for (const tcp::acceptor& acceptor : state_->acceptors) bound.push_back(address_of(acceptor.local_endpoint()));
+    return bound;
+}
+
 std::uint16_t TcpListener::port() const {
     return state_->port;
 }

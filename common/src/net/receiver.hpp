@@ -11,6 +11,7 @@ namespace instep {
 
 /// Reads a non-blocking socket, and says when the bytes arrived. Linux stamps each packet, so there that time does not
 /// depend on when they are read. Elsewhere it is the time of the read.
+template <class AnySocket>
 class Receiver {
 public:
     struct Received {
@@ -21,9 +22,10 @@ public:
     };
 
     /// `socket` must outlive the receiver.
-    explicit Receiver(Socket& socket);
+    explicit Receiver(AnySocket& socket);
 
-    [[nodiscard]] Received receive(std::span<std::byte> buffer);
+    /// A datagram socket needs a `sender` to fill in.
+    [[nodiscard]] Received receive(std::span<std::byte> buffer, asio::ip::udp::endpoint* sender = nullptr);
 
     /// Whether a few bytes stay unannounced, so that they wake no thread. Many bytes or the stream's end still do.
     /// It has no effect until the system has stamped a packet, since a late read would then make them seem late.
@@ -31,7 +33,7 @@ public:
     [[nodiscard]] bool lets_few_bytes_wait() const { return few_bytes_wait_; }
 
 private:
-    Socket& socket_;
+    AnySocket& socket_;
     LocalTime last_read_;
     /// The calendar's time less the local clock's, at the last read.
     Duration calendar_offset_{};

@@ -75,7 +75,8 @@ public:
     void abort();
     [[nodiscard]] Breaker breaker() const;
 
-    /// Moves the connection to another strand, where `adopt` receives it. Call it only from `on_bytes`.
+    /// Moves the connection to another strand, where `adopt` receives it. It must have been started, and
+    /// have nothing `unsent`.
     void hand_over(const Strand& strand, std::function<void(TcpConnection)> adopt) &&;
 
     /// Numeric. An IPv4 peer of a dual-stack listener is given as IPv4.
@@ -107,6 +108,8 @@ public:
     TcpListener& operator=(const TcpListener&) = delete;
 
     [[nodiscard]] std::uint16_t port() const;
+    /// Numeric.
+    [[nodiscard]] std::vector<Address> addresses() const;
 
 private:
     struct State;

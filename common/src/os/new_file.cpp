@@ -2,12 +2,17 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <expected>
 #include <string>
 #include <system_error>
 
-#ifdef _WIN32
 #include <fcntl.h>
+#ifdef _WIN32
 #include <io.h>
+#include <windows.h>
+
+#include <sddl.h>
+#else
 #include <sys/stat.h>
 #endif
 
@@ -20,14 +25,30 @@
 namespace instep {
 namespace {
 
-std::FILE* open_exclusively(const std::filesystem::path& path) {
+/// Only its owner may read the file, since replays and reports hold players' ids and data.
+std::expected<std::FILE*, std::error_code> open_exclusively(const std::filesystem::path& path) {
 #ifdef _WIN32
-    // The C library that MinGW links to has no "x" mode.
-    const int descriptor = _wopen(path.c_str(), _O_WRONLY | _O_CREAT | _O_EXCL | _O_BINARY, _S_IREAD | _S_IWRITE);
-    return descriptor < 0 ? nullptr : _fdopen(descriptor, "wb");
+    const auto last_error = [] { return std::error_code{static_cast<int>(GetLastError()), std::system_category()}; };
+    // Full access for the owner, the system and administrators, and nothing inherited from the folder.
+    SECURITY_ATTRIBUTES security{.nLength = sizeof security};
+    if (ConvertStringSecurityDescriptorToSecurityDescriptorW(L"D:P(A;;FA;;;OW)(A;;FA;;;SY)(A;;FA;;;BA)",
+                                                             SDDL_REVISION_1, &security.lpSecurityDescriptor,
+                                                             nullptr) == FALSE) {
+        return std::unexpected{last_error()};
+    }
+    const HANDLE handle = CreateFileW(path.c_str(), GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE, &security,
+                                      CREATE_NEW, FILE_ATTRIBUTE_NORMAL, nullptr);
+    const bool exists = GetLastError() == ERROR_FILE_EXISTS;
+    const std::error_code failure = exists ? std::make_error_code(std::errc::file_exists) : last_error();
+    LocalFree(security.lpSecurityDescriptor);
+    if (handle == INVALID_HANDLE_VALUE) return std::unexpected{failure};
+    std::FILE* const file = _fdopen(_open_osfhandle(reinterpret_cast<std::intptr_t>(handle), _O_WRONLY), "wb");
 #else
-    return std::fopen(path.c_str(), "wbx");
+    const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    std::FILE* const file = descriptor < 0 ? nullptr : fdopen(descriptor, "wb");
 #endif
+    if (file == nullptr) return std::unexpected{std::error_code{errno, std::generic_category()}};
+    return file;
 }
 
 [[noreturn]] void fail(const char* action, const std::filesystem::path& path, std::error_code cause) {
@@ -68,10 +89,10 @@ bool NewFile::create(const std::filesystem::path& path) {
     if (failure) fail("create", path.parent_path(), failure);
 
     path_ = path;
-    std::FILE* const file = open_exclusively(path);
-    if (file == nullptr && errno != EEXIST) fail("create", path, {errno, std::generic_category()});
-    file_.reset(file);
-    return file != nullptr;
+    const auto file = open_exclusively(path);
+    if (!file && file.error() != std::errc::file_exists) fail("create", path, file.error());
+    file_.reset(file.value_or(nullptr));
+    return file.has_value();
 }
 
 void NewFile::write(ByteView bytes) {

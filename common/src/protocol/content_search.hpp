@@ -4,7 +4,7 @@
 #include <string>
 #include <variant>
 
-#include "messages.hpp"
+#include "handshake_messages.hpp"
 
 namespace instep {
 

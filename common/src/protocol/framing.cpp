@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cassert>
 #include <string>
+#include <utility>
 
 #include <instep/sim/detail/byte_io.hpp>
 #include <instep/sim/error.hpp>
@@ -19,11 +20,14 @@ bool ends_varint(std::byte byte) {
 
 }  // namespace
 
+void append_frame_head(Bytes& stream, FrameKind kind, std::size_t body_bytes) {
+    assert(body_bytes <= max_message_bytes);
+    ByteWriter{stream, stream.size()}.varint(body_bytes * kinds + std::to_underlying(kind));
+}
+
 void append_frame(Bytes& stream, const Frame& frame) {
-    assert(frame.body.size() <= max_message_bytes);
-    ByteWriter out{stream, stream.size()};
-    out.varint(frame.body.size() * kinds + static_cast<std::uint64_t>(frame.kind));
-    out.bytes(frame.body);
+    append_frame_head(stream, frame.kind, frame.body.size());
+    append(stream, frame.body);
 }
 
 void FrameReader::feed(ByteView bytes) {

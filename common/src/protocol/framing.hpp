@@ -23,6 +23,8 @@ struct Frame {
     ByteView body;
 };
 
+/// Appends the head of a frame, for a caller who then appends a body of this size.
+void append_frame_head(Bytes& stream, FrameKind kind, std::size_t body_bytes);
 /// The body must be at most `max_message_bytes`.
 void append_frame(Bytes& stream, const Frame& frame);
 

@@ -13,6 +13,8 @@ namespace {
 constexpr std::uint64_t max_lane_lag = std::uint64_t{1} << 20U;
 /// Dropping acknowledged bytes moves the rest, so it waits until there are this many.
 constexpr std::uint64_t min_trim = 512;
+/// Of records that the transport has not taken.
+constexpr std::size_t max_waiting_bytes = 4096;
 
 }  // namespace
 
@@ -29,13 +31,13 @@ Link::~Link() {
     for (const Lane& lane : lanes_) transport_.close(lane.connection);
 }
 
-void Link::add_lane(ConnectionId connection, Bytes greeting, LocalTime now) {
+void Link::add_lane(ConnectionId connection, std::shared_ptr<SecureChannel> channel, LocalTime now) {
     if (lanes_.size() == max_lanes) close_stalest_lane();
-    ByteWriter{greeting, greeting.size()}.number(acknowledged_);
-    lanes_.push_back({.connection = connection,
-                      .last_heard = now,
-                      .unsent_greeting = std::move(greeting),
-                      .next_out = acknowledged_});
+    Bytes offset;
+    ByteWriter{offset}.number(acknowledged_);
+    channel->write_stream(offset);
+    lanes_.push_back(
+        {.connection = connection, .channel = std::move(channel), .last_heard = now, .next_out = acknowledged_});
     last_heard_ = now;
 }
 
@@ -57,28 +59,49 @@ void Link::close_stalest_lane() {
     close_lanes_if([&](const Lane& lane) { return lane.connection == stalest; });
 }
 
-void Link::receive(ConnectionId connection, ByteView bytes, LocalTime now) {
-    const auto lane = std::ranges::find(lanes_, connection, &Lane::connection);
-    if (lane == lanes_.end()) return;
-    lane->last_heard = last_heard_ = now;
-    if (!lane->next_in) bytes = read_offset(*lane, bytes);
-    if (!lane->next_in) return;
-
-    const std::uint64_t end = *lane->next_in += bytes.size();
-    if (end <= received_) return;
-    frames_.feed(bytes.last(static_cast<std::size_t>(end - received_)));
-    received_ = end;
+bool Link::has_lane_heard_since(LocalTime time) const {
+    return std::ranges::any_of(lanes_, [&](const Lane& lane) { return lane.last_heard >= time; });
 }
 
-ByteView Link::read_offset(Lane& lane, ByteView bytes) const {
-    const std::size_t taken = std::min(bytes.size(), sizeof received_ - lane.partial_offset.size());
-    append(lane.partial_offset, bytes.first(taken));
-    if (lane.partial_offset.size() == sizeof received_) {
-        const auto offset = ByteReader{lane.partial_offset}.number<std::uint64_t>();
+bool Link::receive(ConnectionId connection, ByteView bytes, LocalTime now) {
+    const auto lane = std::ranges::find(lanes_, connection, &Lane::connection);
+    if (lane == lanes_.end()) return true;
+    lane->channel->feed(bytes);
+    while (true) {
+        std::optional<ByteView> record;
+        try {
+            record = lane->channel->read();
+        } catch (const DecodeError&) {
+            close_lanes_if([&](const Lane& each) { return each.connection == connection; });
+            return false;
+        }
+        if (!record) return true;
+        read_record(*lane, *record, now);
+    }
+}
+
+void Link::read_record(Lane& lane, ByteView record, LocalTime now) {
+    lane.last_heard = last_heard_ = now;
+    if (!lane.next_in) {
+        ByteReader in{record};
+        const auto offset = in.number<std::uint64_t>();
+        in.expect_end();
         if (offset > received_) throw DecodeError{"a lane starts past the end of the stream"};
         lane.next_in = offset;
+        return;
     }
-    return bytes.subspan(taken);
+    if (now - std::exchange(lane.overtaken_at, std::nullopt).value_or(now) > min_stall) last_helped_ = now;
+    receive({std::exchange(*lane.next_in, *lane.next_in + record.size()), record}, now);
+}
+
+void Link::receive(const StreamPart& part, LocalTime now) {
+    last_heard_ = now;
+    if (part.offset > received_ || received_ - part.offset >= part.bytes.size()) return;
+    const std::uint64_t before = std::exchange(received_, part.offset + part.bytes.size());
+    frames_.feed(part.bytes.subspan(static_cast<std::size_t>(before - part.offset)));
+    for (Lane& lane : lanes_) {
+        if (lane.next_in == before) lane.overtaken_at = now;
+    }
 }
 
 std::uint64_t Link::take_acknowledgement() {
@@ -87,11 +110,22 @@ std::uint64_t Link::take_acknowledgement() {
 
 void Link::flush() {
     for (Lane& lane : lanes_) {
-        send_some(transport_, lane.connection, lane.unsent_greeting);
-        if (!lane.unsent_greeting.empty()) continue;
-        const ByteView unsent = ByteView{kept_}.subspan(static_cast<std::size_t>(lane.next_out - kept_from_));
-        if (!unsent.empty()) lane.next_out += transport_.send(lane.connection, unsent);
+        Bytes& sealed = lane.channel->unsent();
+        // A lane that is stuck holds no second copy of the stream.
+        if (sealed.size() >= max_waiting_bytes) send_some(transport_, lane.connection, sealed);
+        if (sealed.size() >= max_waiting_bytes) continue;
+        const ByteView news = ByteView{kept_}.subspan(static_cast<std::size_t>(lane.next_out - kept_from_));
+        lane.channel->write_stream(news);
+        lane.next_out += news.size();
+        send_some(transport_, lane.connection, sealed);
+        if (!news.empty() && news.size() < min_trim && sealed.capacity() > 4 * max_waiting_bytes)
+            sealed.shrink_to_fit();
     }
+}
+
+StreamPart Link::newest_unacknowledged(std::size_t max_bytes) const {
+    const auto size = static_cast<std::size_t>(std::min<std::uint64_t>(sent() - acknowledged_, max_bytes));
+    return {sent() - size, ByteView{kept_}.last(size)};
 }
 
 void Link::acknowledge(std::uint64_t bytes) {

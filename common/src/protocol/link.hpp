@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -10,14 +11,24 @@
 
 #include "framing.hpp"
 #include "messages.hpp"
+#include "secure_channel.hpp"
 
 namespace instep {
 
+/// A message that takes this much longer than it might have was held up, as by a lost packet.
+inline constexpr Duration min_stall = std::chrono::milliseconds{30};
+
+/// Some bytes of a link's stream, and where they start in it.
+struct StreamPart {
+    std::uint64_t offset = 0;
+    ByteView bytes;
+};
+
 /// One end of a pair of byte streams that outlive their connections.
 ///
-/// Each connection is a lane. It opens with the 64-bit offset of its first byte and then carries the whole stream from
-/// there, so the first copy of a byte wins and a packet lost on one lane stalls nothing. Bytes are kept until the other
-/// end acknowledges them, and a new lane starts at the oldest of those, so losing any or all lanes loses nothing.
+/// Each connection is a lane. Its first record is the offset of its first byte, and it then carries the whole stream
+/// from there, so the first copy of a byte wins and a packet lost on one lane stalls nothing. Bytes are kept until the
+/// other end acknowledges them, and a new lane starts at the oldest of those, so losing any or all lanes loses nothing.
 class Link {
 public:
     static constexpr std::size_t max_lanes = 2;
@@ -28,8 +39,8 @@ public:
     Link& operator=(const Link&) = delete;
     ~Link();
 
-    /// `greeting` goes out before anything else. Past `max_lanes`, the lane that has been silent longest is closed.
-    void add_lane(ConnectionId connection, Bytes greeting, LocalTime now);
+    /// Past `max_lanes`, the lane that has been silent longest is closed.
+    void add_lane(ConnectionId connection, std::shared_ptr<SecureChannel> channel, LocalTime now);
     /// Forgets a lane that has closed.
     void remove_lane(ConnectionId connection);
     /// Closes a second lane that has been silent for `silence_limit`. The last one stays, in case it recovers.
@@ -40,11 +51,20 @@ public:
     void close_stalest_lane();
 
     [[nodiscard]] std::size_t lane_count() const { return lanes_.size(); }
-    /// When a lane was last added or delivered a byte.
+    /// When a lane was last added, or a record or a datagram arrived.
     [[nodiscard]] LocalTime last_heard() const { return last_heard_; }
+    /// Whether one of the connections has been added or heard since then.
+    [[nodiscard]] bool has_lane_heard_since(LocalTime time) const;
+    /// When a stall on one lane last ended that another lane, or a datagram, had made up for.
+    [[nodiscard]] LocalTime last_helped() const { return last_helped_; }
+    /// The other end says that it has seen that happen.
+    void note_help(LocalTime now) { last_helped_ = now; }
 
-    /// Takes any slice of a lane's bytes. Throws `DecodeError` if the lane would leave a gap in the stream.
-    void receive(ConnectionId connection, ByteView bytes, LocalTime now);
+    /// Takes any slice of a lane's bytes. False if a record was not authentic, which closes that lane and nothing else.
+    /// Throws `DecodeError` if the lane would leave a gap in the stream.
+    bool receive(ConnectionId connection, ByteView bytes, LocalTime now);
+    /// Takes what is new in `part`, unless it would leave a gap.
+    void receive(const StreamPart& part, LocalTime now);
     /// See `FrameReader::next`.
     [[nodiscard]] std::optional<Frame> next_frame() { return frames_.next(); }
     /// How many bytes of the stream have arrived since the last call.
@@ -59,24 +79,28 @@ public:
     void acknowledge(std::uint64_t bytes);
     [[nodiscard]] std::uint64_t sent() const { return kept_from_ + kept_.size(); }
     [[nodiscard]] std::uint64_t acknowledged() const { return acknowledged_; }
+    /// The newest of the unacknowledged bytes, valid until the next `send` or `acknowledge`.
+    [[nodiscard]] StreamPart newest_unacknowledged(std::size_t max_bytes) const;
 
 private:
     struct Lane {
         ConnectionId connection = 0;
+        std::shared_ptr<SecureChannel> channel;
         LocalTime last_heard;
-        Bytes unsent_greeting;
         std::uint64_t next_out = 0;
-        Bytes partial_offset;
         std::optional<std::uint64_t> next_in;
+        /// When the byte at `next_in` came some other way.
+        std::optional<LocalTime> overtaken_at;
     };
 
-    [[nodiscard]] ByteView read_offset(Lane& lane, ByteView bytes) const;
+    void read_record(Lane& lane, ByteView record, LocalTime now);
     template <class Predicate>
     void close_lanes_if(Predicate should_close);
 
     Transport& transport_;
     std::vector<Lane> lanes_;
     LocalTime last_heard_;
+    LocalTime last_helped_ = LocalTime::min();
 
     Bytes kept_;
     std::uint64_t kept_from_ = 0;

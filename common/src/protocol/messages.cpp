@@ -1,11 +1,10 @@
 #include "messages.hpp"
 
-#include <algorithm>
-
-#include <instep/sim/detail/decode.hpp>
-#include <instep/sim/detail/encode.hpp>
+#include <array>
+#include <utility>
 
 #include "framing.hpp"
+#include "message_coding.hpp"
 
 namespace instep {
 
@@ -14,8 +13,8 @@ std::string_view reason_name(Reason reason) {
         std::to_array<std::string_view>({"bad_message", "wrong_version", "timed_out", "password", "ticket", "busy",
                                          "draining", "match_full", "match_over", "seat_lost", "replaced", "slow_reader",
                                          "flood", "keeps_desyncing", "no_match", "bad_state", "game_failed"});
-    static_assert(names.size() == static_cast<std::size_t>(Reason::count));
-    return names.at(static_cast<std::size_t>(reason));
+    static_assert(names.size() == std::to_underlying(Reason::count));
+    return names.at(std::to_underlying(reason));
 }
 
 Bytes frame_message(const Message& message) {
@@ -25,18 +24,7 @@ Bytes frame_message(const Message& message) {
 }
 
 Message decode_message(ByteView body) {
-    if (body.empty() || static_cast<std::size_t>(body.front()) >= std::variant_size_v<Message>) {
-        throw DecodeError{"a message is of no known type"};
-    }
-    return decode<Message>(body);
-}
-
-std::optional<std::uint32_t> protocol_of_hello(ByteView body) {
-    const ByteView magic = std::as_bytes(std::span{Hello::expected_magic});
-    if (body.size() < 1 + magic.size() + sizeof protocol_version) return std::nullopt;
-    ByteReader in{body};
-    if (in.number<std::uint8_t>() != 0 || !std::ranges::equal(in.bytes(magic.size()), magic)) return std::nullopt;
-    return in.number<std::uint32_t>();
+    return decode_one_of<Message>(body);
 }
 
 }  // namespace instep

@@ -1,5 +1,4 @@
 #include "load_client.hpp"
-#include "protocol/content_search.hpp"
 
 #include <algorithm>
 
@@ -47,16 +46,18 @@ void LoadClient::greet(TcpConnection connection) {
                 .name = "load",
                 .spectate = spectates_};
     random_bytes(hello.secret);
-    connection_.send(frame_message(hello));
+    handshake_.emplace(hello, Credentials{.password = {context_.options.password}},
+                       [this] { return context_.rules.described_content().bytes; });
+    send_some(*this, only_lane, handshake_->unsent());
 }
 
 void LoadClient::receive(ByteView bytes, LocalTime now) {
     last_heard_ = now;
     try {
-        if (link_.lane_count() > 0) {
-            link_.receive(only_lane, bytes, now);
-        } else {
+        if (handshake_) {
             read_handshake(bytes, now);
+        } else if (!link_.receive(only_lane, bytes, now)) {
+            throw DecodeError{"a record was not authentic"};
         }
         while (is_active_) {
             const std::optional<Frame> frame = link_.next_frame();
@@ -70,18 +71,13 @@ void LoadClient::receive(ByteView bytes, LocalTime now) {
 }
 
 void LoadClient::read_handshake(ByteView bytes, LocalTime now) {
-    handshake_.feed(bytes);
-    while (const std::optional<Frame> frame = handshake_.next()) {
-        const Message message = decode_message(frame->body);
-        if (std::holds_alternative<Accept>(message)) {
-            link_.add_lane(only_lane, {}, now);
-            return link_.receive(only_lane, handshake_.unread(), now);
-        }
-        const auto* challenge = std::get_if<Challenge>(&message);
-        if (challenge == nullptr) return handle(message);
-        if (context_.options.password.empty()) throw Error{"the server needs a password: set INSTEP_PASSWORD"};
-        connection_.send(frame_message(Proof{password_proof(context_.options.password, challenge->nonce)}));
-    }
+    const HandshakeOutcome outcome = handshake_->receive(bytes);
+    if (!outcome) return send_some(*this, only_lane, handshake_->unsent());
+    handshake_.reset();
+    if (const auto* refusal = std::get_if<Refusal>(&*outcome)) return handle(*refusal);
+    const auto& accepted = std::get<Accepted>(*outcome);
+    link_.add_lane(only_lane, accepted.channel, now);
+    link_.receive(only_lane, accepted.rest, now);
 }
 
 void LoadClient::handle(const Frame& frame) {
@@ -97,8 +93,6 @@ void LoadClient::handle(const Frame& frame) {
 void LoadClient::handle(const Message& message) {
     if (const auto* refusal = std::get_if<Refusal>(&message)) {
         fail("the server refused: " + quoted(refusal->text));
-    } else if (const auto* query = std::get_if<ContentQuery>(&message)) {
-        connection_.send(frame_message(hash_content(context_.rules.described_content().bytes, *query)));
     } else if (const auto* welcome = std::get_if<Welcome>(&message)) {
         ++context_.result.joins;
         seat_ = welcome->seat.value_or(0) % max_seats;

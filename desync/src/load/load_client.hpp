@@ -9,7 +9,7 @@
 #include "load.hpp"
 #include "lockstep/bot.hpp"
 #include "net/tcp.hpp"
-#include "protocol/framing.hpp"
+#include "protocol/client_handshake.hpp"
 #include "protocol/messages.hpp"
 #include "protocol/tick_messages.hpp"
 #include "protocol/transfer.hpp"
@@ -62,7 +62,7 @@ private:
     bool spectates_;
     bool is_active_ = true;
 
-    FrameReader handshake_;
+    std::optional<ClientHandshake> handshake_;
     Link link_{*this};
     std::optional<ServerPulseCodec> down_;
     ClientPulseCodec up_;

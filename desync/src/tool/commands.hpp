@@ -66,6 +66,7 @@ int dump_command(const GameUnderTest& game, const Arguments& arguments, Console&
 int info_command(const GameUnderTest& game, const Arguments& arguments, Console& console);
 
 int run_command(const GameUnderTest& game, const Arguments& arguments, Console& console);
+int links_command(const GameUnderTest& game, const Arguments& arguments, Console& console);
 int load_command(const GameUnderTest& game, const Arguments& arguments, Console& console);
 
 }  // namespace instep::detail

@@ -144,9 +144,11 @@ private:
                                into(frames));
         options_of(run).number<std::size_t>("--late", 0, max_seats, "How many of the clients join halfway through",
                                             into(arguments_.late_clients));
-        run.add_flag("--one-lane", arguments_.one_lane, "Never open a second connection");
+        run.add_flag("--one-lane", arguments_.one_lane, "Never add datagrams or a second connection");
         run.add_option("--record", arguments_.record, "Save the match as this new replay")->type_name("FILE");
         run.add_option("--reports", arguments_.reports, "Save desync reports in this folder")->type_name("DIR");
+
+        add(app, "links", detail::links_command, "List the link profiles of the virtual network");
 
         CLI::App& record = add(app, "record", detail::record_command, "Record bots that join, play, drop and leave");
         add_paths(record, "file", "The replay to make").required()->expected(1);

@@ -178,6 +178,8 @@ private:
                                   {"clock_error_p99_ms", clock_error},
                                   {"inputs", stats.inputs},
                                   {"late_inputs", stats.late_inputs},
+                                  {"turns", stats.turns},
+                                  {"late_turns", stats.late_turns},
                                   {"slack_ms", slack},
                                   {"rollbacks", stats.rollbacks},
                                   {"mean_rollback", mean_rollback},

@@ -19,11 +19,12 @@ ClientNode::ClientNode(Scheduler& scheduler, ServerNode& server, const VirtualCl
       options_{options},
       on_frame_{std::move(on_frame)},
       added_at_{scheduler.now()},
-      route_{options.link.value(), network.split_reads},
+      route_{server.add_route(*this, options.link.value())},
       clock_{scheduler.now(), options.clock_start.value(), options.clock_speed.value()},
       alarm_{scheduler, [this] { wake(); }},
       jobs_{scheduler, network.job_time},
       session_{*options.rules, options.session, *this} {
+    route_.split_reads = network.split_reads;
     set_alarm();
     scheduler_.at(added_at_, [this] { sample_clock(); });
     if (options.frames_per_second > 0) scheduler_.at(added_at_, [this] { draw_frame(); });
@@ -45,7 +46,7 @@ void ClientNode::reset_connection() {
 }
 
 void ClientNode::set_round_trip(Duration round_trip) {
-    route_.profile.round_trip = round_trip;
+    route_.set_round_trip(round_trip);
     for (const auto& [id, wire] : wires_) wire->set_round_trip(round_trip);
 }
 
@@ -77,6 +78,12 @@ void ClientNode::on_bytes(Wire& wire, ByteView bytes) {
 void ClientNode::on_close(Wire& wire) {
     wires_.erase(wire.client_id);
     session_.closed(wire.client_id, "the server closed the connection", now());
+    set_alarm();
+}
+
+void ClientNode::on_datagram(const Address& /*client*/, ByteView datagram) {
+    if (is_killed_) return;
+    session_.receive_datagram(datagram, now());
     set_alarm();
 }
 

@@ -29,6 +29,7 @@ public:
 
     void cut(Duration duration);
     void reset_connection();
+    void change_port() { ++route_.address.port; }
     void set_round_trip(Duration round_trip);
     void freeze(Duration duration);
     /// From `delay` on, the clock reads `forwards` more than now and runs at `speed`, or as before.
@@ -40,6 +41,7 @@ private:
     void on_bytes(Wire& wire, ByteView bytes) override;
     void on_close(Wire& wire) override;
     void on_room() override { alarm_.set(scheduler_.now()); }
+    void on_datagram(const Address& client, ByteView datagram) override;
 
     [[nodiscard]] bool is_awake() const { return !is_killed_ && scheduler_.now() >= asleep_until; }
     void wake();
@@ -50,6 +52,10 @@ private:
     void open(ConnectionId connection) override;
     std::size_t send(ConnectionId connection, ByteView bytes) override;
     void close(ConnectionId connection) override;
+    [[nodiscard]] bool carries_datagrams() const override { return true; }
+    void send_datagram(ByteView datagram) override {
+        route_.send_datagram(Direction::up, route_.address.port, datagram);
+    }
     void run(Job job) override { jobs_.run(std::move(job)); }
     void on_accepted(ConnectionId /*connection*/) override { match_ = server_.match_of(session_.secret()); }
     void on_tick(const AnySimulation& confirmed, std::uint64_t hash) override;
@@ -60,7 +66,7 @@ private:
     VirtualClientOptions options_;
     FrameHandler on_frame_;
     Duration added_at_;
-    Route route_;
+    Route& route_;
     DriftingClock clock_;
     Alarm alarm_;
     JobQueue jobs_;

@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "protocol/messages.hpp"
-
 namespace instep {
 namespace {
 
 constexpr std::uint64_t link_stream = 1;
+constexpr std::uint64_t route_stream = 3;
 
 }  // namespace
 
@@ -52,6 +51,7 @@ ServerNode::ServerNode(Scheduler& scheduler, const Rules& rules, const VirtualOp
       hooks_{hooks},
       options_{options.match},
       link_seeds_{options.seed, link_stream},
+      route_seeds_{options.seed, route_stream},
       alarm_{scheduler, [this] { wake(); }},
       quick_jobs_{scheduler, options.job_time},
       slow_jobs_{scheduler, options.slow_job_time},
@@ -72,6 +72,15 @@ void ServerNode::shut_down() {
 LoggedMatch* ServerNode::match_of(const Secret& secret) const {
     const auto found = match_by_secret_.find(secret);
     return found == match_by_secret_.end() ? nullptr : found->second;
+}
+
+Route& ServerNode::add_route(Node& client, const LinkProfile& link) {
+    const std::string host = "client " + std::to_string(routes_.size());
+    Route& route =
+        routes_.try_emplace(host, scheduler_, link, client, *this, options_.tick_rate.value(), route_seeds_.next())
+            .first->second;
+    route.address.host = host;
+    return route;
 }
 
 Wire& ServerNode::connect(Node& client, const Route& route) {
@@ -98,6 +107,10 @@ void ServerNode::on_close(Wire& wire) {
     lobby_.closed(wire.server_id);
 }
 
+void ServerNode::on_datagram(const Address& client, ByteView datagram) {
+    for (const auto& logged : matches_) logged->match().receive_datagram(client, datagram, now());
+}
+
 void ServerNode::wake() {
     if (scheduler_.now() < asleep_until) return alarm_.set(asleep_until);
     lobby_.advance(now());
@@ -122,11 +135,15 @@ void ServerNode::close(ConnectionId connection) {
     if (const auto closed = connections_.extract(connection)) closed.mapped().wire->close(Direction::down);
 }
 
+void ServerNode::send_datagram(const Address& to, ByteView datagram) {
+    routes_.at(to.host).send_datagram(Direction::down, to.port, datagram);
+}
+
 void ServerNode::admit(ConnectionId connection, Admission admission, ByteView rest) {
     const auto found = directory_.find(admission.hello);
     if (const auto* refusal = std::get_if<Refusal>(&found)) {
         on_refusal(connection, *refusal);
-        static_cast<void>(send(connection, frame_message(*refusal)));
+        static_cast<void>(send(connection, admission.last_words(*refusal)));
         return close(connection);
     }
     auto logged = std::get<std::shared_ptr<LoggedMatch>>(found);
@@ -135,6 +152,7 @@ void ServerNode::admit(ConnectionId connection, Admission admission, ByteView re
 
     Match& match = logged->match();
     connections_.at(connection).match = &match;
+    admission.datagram_host = connections_.at(connection).wire->route().address.host;
     match.admit(connection, admission, now());
     if (!rest.empty()) match.receive(connection, rest, now());
 }

@@ -47,6 +47,8 @@ public:
     /// Destroys the matches, which close their connections.
     void shut_down();
 
+    /// Gives a new client its address. The route lasts as long as the server.
+    [[nodiscard]] Route& add_route(Node& client, const LinkProfile& link);
     /// Starts a connection from a client.
     [[nodiscard]] Wire& connect(Node& client, const Route& route);
 
@@ -69,11 +71,13 @@ private:
     void on_bytes(Wire& wire, ByteView bytes) override;
     void on_close(Wire& wire) override;
     void on_room() override { alarm_.set(scheduler_.now()); }
+    void on_datagram(const Address& client, ByteView datagram) override;
     void wake();
     void set_alarm();
 
     std::size_t send(ConnectionId connection, ByteView bytes) override;
     void close(ConnectionId connection) override;
+    void send_datagram(const Address& to, ByteView datagram) override;
     void run(Job job) override { quick_jobs_.run(std::move(job)); }
     void run_slow(Job job) override { slow_jobs_.run(std::move(job)); }
     void admit(ConnectionId connection, Admission admission, ByteView rest) override;
@@ -87,11 +91,14 @@ private:
     const AnyVirtualMatch& hooks_;
     MatchOptions options_;
     Rng link_seeds_;
+    Rng route_seeds_;
     Alarm alarm_;
     JobQueue quick_jobs_;
     JobQueue slow_jobs_;
     std::deque<VirtualServerLog> logs_{1};
 
+    /// By host.
+    std::map<std::string, Route> routes_;
     std::deque<Wire> wires_;
     std::map<ConnectionId, Connection> connections_;
     ConnectionId last_id_ = 0;

@@ -120,6 +120,10 @@ void AnyVirtualMatch::reset_connection(std::size_t client) {
     world_->clients.at(client).reset_connection();
 }
 
+void AnyVirtualMatch::change_port(std::size_t client) {
+    world_->clients.at(client).change_port();
+}
+
 void AnyVirtualMatch::set_round_trip(std::size_t client, Duration round_trip) {
     world_->clients.at(client).set_round_trip(round_trip);
 }

@@ -24,6 +24,8 @@ Wire::Wire(Scheduler& scheduler, const Route& route, Node& client, Node& server,
       up_{{route.profile, Direction::up, tick_rate, seed}, {scheduler, [this] { deliver(up_); }}, client, server},
       down_{
           {route.profile, Direction::down, tick_rate, seed}, {scheduler, [this] { deliver(down_); }}, server, client} {
+    up_.delay.share_queue(route.line(Direction::up));
+    down_.delay.share_queue(route.line(Direction::down));
     push(up_, Kind::open);
 }
 

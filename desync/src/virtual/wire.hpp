@@ -4,37 +4,13 @@
 #include <cstdint>
 
 #include <instep/common/transport.hpp>
-#include "link_delay.hpp"
 
+#include "link_delay.hpp"
 #include "protocol/ring.hpp"
+#include "route.hpp"
 #include "scheduler.hpp"
 
 namespace instep {
-
-class Wire;
-
-/// A process at one end of some wires.
-class Node {
-public:
-    virtual ~Node() = default;
-
-    virtual void on_open(Wire& wire) = 0;
-    virtual void on_bytes(Wire& wire, ByteView bytes) = 0;
-    virtual void on_close(Wire& wire) = 0;
-    /// A wire that refused bytes has room again.
-    virtual void on_room() = 0;
-
-    /// Until then the process does not run, and what arrives waits for it.
-    Duration asleep_until{};
-};
-
-/// What all connections of one client share.
-struct Route {
-    LinkProfile profile;
-    bool split_reads = false;
-    Duration cut_from{};
-    Duration cut_until{};
-};
 
 /// One simulated TCP connection. The client opens it, and the server's end opens one trip later.
 class Wire {
@@ -45,6 +21,8 @@ public:
     /// What each end calls the connection.
     ConnectionId client_id = 0;
     ConnectionId server_id = 0;
+
+    [[nodiscard]] const Route& route() const { return route_; }
 
     /// Takes all of `bytes` or, while the send buffer is full, none.
     [[nodiscard]] std::size_t send(Direction direction, ByteView bytes);

@@ -7,6 +7,7 @@
 
 #include <instep/server/lobby.hpp>
 
+#include "handshake_queue.hpp"
 #include "hosted_match.hpp"
 #include "net/tcp.hpp"
 #include "services.hpp"
@@ -23,6 +24,9 @@ public:
     static constexpr long max_lingering = 16;
 
     Acceptor(const Strand& strand, Services& services, Directory directory);
+    Acceptor(const Acceptor&) = delete;
+    Acceptor& operator=(const Acceptor&) = delete;
+    ~Acceptor() override { services_.datagrams.close(); }
 
     [[nodiscard]] std::uint16_t port() const { return listener_.port(); }
 
@@ -39,6 +43,7 @@ private:
     Services& services_;
     Directory directory_;
     Lobby lobby_;
+    HandshakeQueue queue_;
     Timer timer_;
     std::unordered_map<ConnectionId, TcpConnection> handshaking_;
     ConnectionId last_id_ = 0;

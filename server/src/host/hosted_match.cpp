@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "protocol/crypto.hpp"
-#include "protocol/messages.hpp"
 
 namespace instep {
 namespace {
@@ -13,6 +12,8 @@ namespace {
 constexpr double demand_smoothing = 0.25;
 /// However small its share, a match ticks this often.
 constexpr Duration longest_rest = std::chrono::seconds{2};
+/// More are dropped, so that neither a stuck step nor a flood fills the memory.
+constexpr int max_waiting_datagrams = 1024;
 
 }  // namespace
 
@@ -74,6 +75,16 @@ void HostedMatch::welcome(TcpConnection connection, Arrival arrival) {
     std::move(connection).hand_over(strand_, std::move(on_strand));
 }
 
+void HostedMatch::post_datagram(const Address& from, ByteView datagram, LocalTime arrived) {
+    if (waiting_datagrams_ >= max_waiting_datagrams) return;
+    ++waiting_datagrams_;
+    strand_.post([self = shared_from_this(), from, bytes = Bytes{datagram.begin(), datagram.end()}, arrived] {
+        --self->waiting_datagrams_;
+        if (!self->match_ || self->is_abandoned_) return;
+        self->watched([&] { self->match_->receive_datagram(from, bytes, arrived); });
+    });
+}
+
 void HostedMatch::drain(LocalTime deadline) {
     strand_.post([self = shared_from_this(), deadline] {
         self->drain_deadline_ = deadline;
@@ -99,7 +110,8 @@ void HostedMatch::abandon(const std::string& reason) {
 }
 
 void HostedMatch::adopt(TcpConnection connection, const Arrival& arrival) {
-    if (is_retired_) return connection.send(frame_message(Refusal{Reason::match_over, "the match has just ended"}));
+    if (is_retired_)
+        return connection.send(arrival.admission.last_words({Reason::match_over, "the match has just ended"}));
 
     const ConnectionId id = arrival.connection;
     connection.start({
@@ -113,6 +125,7 @@ void HostedMatch::adopt(TcpConnection connection, const Arrival& arrival) {
         .on_drained = [this] { drive([this] { match_->flush(local_now()); }); },
     });
     connections_.emplace(id, std::move(connection));
+    if (!match_) creator_ = arrival.admission;
 
     drive([&] {
         if (!match_) create_match();
@@ -128,6 +141,7 @@ void HostedMatch::adopt(TcpConnection connection, const Arrival& arrival) {
 
 void HostedMatch::create_match() {
     match_.emplace(*services_.rules, options_, static_cast<MatchHost&>(*this), reporter_, local_now());
+    creator_.reset();
     if (drain_deadline_ != never) match_->drain(drain_deadline_);
     next_second_ = local_now() + std::chrono::seconds{1};
     second_timer_.set(next_second_);
@@ -188,10 +202,10 @@ void HostedMatch::retire(const std::string& failure) {
     second_timer_.set(never);
     if (match_) {
         reporter_.report_counts(*match_);
-    } else {
-        // These connections are still in their handshake, and can read a refusal.
-        const Bytes refusal = frame_message(Refusal{Reason::game_failed, "the game failed to start: " + failure});
-        for (auto& [id, connection] : connections_) connection.send(refusal);
+    } else if (creator_) {
+        // That connection is still in its handshake, and can read a refusal.
+        connections_.begin()->second.send(
+            creator_->last_words({Reason::game_failed, "the game failed to start: " + failure}));
     }
     reporter_.close(failure);
     note_end();
@@ -210,6 +224,10 @@ std::size_t HostedMatch::send(ConnectionId connection, ByteView bytes) {
 
 void HostedMatch::close(ConnectionId connection) {
     connections_.erase(connection);
+}
+
+void HostedMatch::route_datagrams(DatagramId id, bool is_wanted) {
+    is_wanted ? services_.datagrams.add_route(id, weak_from_this()) : services_.datagrams.remove_route(id);
 }
 
 }  // namespace instep

@@ -43,8 +43,9 @@ public:
 
     /// Set while the match cannot take a connection, because its strand is stuck.
     [[nodiscard]] std::optional<Refusal> refusal() const;
-    /// Call it from the connection's `on_bytes`. The first arrival creates the game's state.
+    /// Call it on the connection's strand. The first arrival creates the game's state.
     void welcome(TcpConnection connection, Arrival arrival);
+    void post_datagram(const Address& from, ByteView datagram, LocalTime arrived);
     void drain(LocalTime deadline);
 
     /// The share of one thread that it needs to tick at its full rate, from 0 to 1.
@@ -79,6 +80,8 @@ private:
 
     std::size_t send(ConnectionId connection, ByteView bytes) override;
     void close(ConnectionId connection) override;
+    void route_datagrams(DatagramId id, bool is_wanted) override;
+    void send_datagram(const Address& to, ByteView datagram) override { services_.datagrams.send(to, datagram); }
     void run(Job job) override { quick_jobs_.run(std::move(job)); }
     void run_slow(Job job) override { slow_jobs_.run(std::move(job)); }
 
@@ -91,6 +94,7 @@ private:
 
     std::atomic<bool> has_ended_ = false;
     std::atomic<bool> is_abandoned_ = false;
+    std::atomic<int> waiting_datagrams_ = 0;
     std::atomic<double> demand_ = 0;
     std::atomic<double> share_ = 1;
     std::atomic<std::uint64_t> current_call_ = 0;
@@ -110,6 +114,8 @@ private:
     LocalTime drain_deadline_ = never;
     std::uint64_t calls_ = 0;
     std::map<ConnectionId, TcpConnection> connections_;
+    /// That of the only connection, until the match exists.
+    std::optional<Admission> creator_;
     std::optional<Match> match_;
     bool is_retired_ = false;
 };

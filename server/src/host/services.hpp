@@ -3,6 +3,7 @@
 #include <instep/server/server.hpp>
 
 #include "connection_count.hpp"
+#include "datagram_router.hpp"
 #include "fault_log.hpp"
 #include "operations/metrics.hpp"
 #include "storage.hpp"
@@ -20,6 +21,8 @@ struct Services {
     FaultLog faults{log};
     Metrics metrics{};
     ConnectionCount connections{options.limits};
+    /// Open while there is an `Acceptor`.
+    DatagramRouter datagrams{};
     /// They compress snapshots.
     Workers quick_workers{4};
     /// They re-simulate and compare states.

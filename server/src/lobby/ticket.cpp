@@ -8,6 +8,7 @@
 
 #include "protocol/crypto.hpp"
 #include "protocol/text.hpp"
+#include "ticket_signature.hpp"
 
 namespace instep {
 namespace {
@@ -79,7 +80,7 @@ std::string issue_ticket(const Ticket& ticket, std::string_view key) {
         body.append(".").append(to_hex(bytes_of(field)));
     }
     body.append(".").append(std::to_string(ticket.expires.time_since_epoch().count()));
-    return body + "." + to_hex(hmac_sha256(bytes_of(key), bytes_of(body)));
+    return body + "." + to_hex(ticket_signature(body, key));
 }
 
 Ticket read_ticket(std::string_view text, std::span<const std::string> keys, std::chrono::sys_seconds now) {
@@ -95,7 +96,7 @@ Ticket read_ticket(std::string_view text, std::span<const std::string> keys, std
 
     const std::string_view body = text.substr(0, text.rfind('.'));
     const auto signed_it = [&](const std::string& key) {
-        return equal_in_constant_time(hmac_sha256(bytes_of(key), bytes_of(body)), bytes_of(signature));
+        return equal_in_constant_time(ticket_signature(body, key), bytes_of(signature));
     };
     if (std::ranges::none_of(keys, signed_it)) throw Error{"the ticket was not signed with this server's key"};
     if (now >= ticket.expires) throw Error{"the ticket has expired"};

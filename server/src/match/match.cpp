@@ -21,6 +21,11 @@ constexpr Duration last_call = 2s;
 
 }  // namespace
 
+Bytes Admission::last_words(const Refusal& refusal) const {
+    channel->write(refusal);
+    return std::exchange(channel->unsent(), {});
+}
+
 /// Finds the peer for each connection, and drives the sequencer and the peers.
 class Match::Core final : private Transport {
 public:
@@ -29,7 +34,7 @@ public:
           options_{std::move(options)},
           sequencer_{rules, options_, observer, now},
           downloads_{rules, sequencer_.history(), host, sequencer_.header().tick_rate},
-          context_{rules, options_, *this, host, observer, sequencer_, downloads_, desync_quota_},
+          context_{rules, options_, *this, host, host, observer, sequencer_, downloads_, desync_quota_},
           next_pulse_{now + idle_pulse_interval} {}
 
     /// The peers close their connections through this object, so they must go first.
@@ -40,12 +45,12 @@ public:
         if (const auto* refusal = std::get_if<Refusal>(&outcome)) {
             context_.observer.on_refusal(
                 {.name = admission.identity.name, .build = admission.hello.build, .connected = false}, *refusal);
-            std::ignore = host_.send(connection, frame_message(*refusal));
+            std::ignore = host_.send(connection, admission.last_words(*refusal));
             return host_.close(connection);
         }
         Peer& peer = *std::get<Peer*>(outcome);
         owners_[connection] = &peer;
-        peer.attach(connection, admission.hello, now);
+        peer.attach(connection, admission, now);
         if (sequencer_.status().phase == MatchPhase::waiting && peer.info().seat) sequencer_.advance(now);
         peer.flush(now, true);
     }
@@ -53,6 +58,13 @@ public:
     void receive(ConnectionId connection, ByteView bytes, LocalTime now) {
         if (const auto owner = owners_.find(connection); owner != owners_.end())
             owner->second->receive(connection, bytes, now);
+    }
+
+    void receive_datagram(const Address& from, ByteView datagram, LocalTime arrived) {
+        const std::optional<DatagramId> id = datagram_id(datagram);
+        if (Peer* owner = find_peer([&](const Peer& peer) { return id && peer.has_datagram_id(*id); })) {
+            owner->receive_datagram(from, datagram, arrived);
+        }
     }
 
     void closed(ConnectionId connection) {
@@ -121,8 +133,11 @@ private:
 
         // So one ticket has at most one seat and one spectator's place.
         const auto is_earlier_run = [&](const Peer& peer) {
-            const bool knows_secret = hello.earlier_secret && peer.has_secret(*hello.earlier_secret);
-            return hello.spectate == !peer.info().seat && (knows_secret || peer.has_id(admission.identity.id));
+            if (hello.spectate == peer.info().seat.has_value()) return false;
+            const Digest& handshake_hash = admission.channel->keys().handshake_hash;
+            return peer.has_id(admission.identity.id) ||
+                   (hello.earlier_proof &&
+                    equal_in_constant_time(*hello.earlier_proof, proof_tag(peer.secret(), handshake_hash)));
         };
         if (Peer* earlier = find_peer(is_earlier_run)) return earlier;
 
@@ -194,6 +209,10 @@ void Match::receive(ConnectionId connection, ByteView bytes, LocalTime arrived) 
 
 void Match::closed(ConnectionId connection) {
     core_->closed(connection);
+}
+
+void Match::receive_datagram(const Address& from, ByteView datagram, LocalTime arrived) {
+    core_->receive_datagram(from, datagram, arrived);
 }
 
 void Match::advance(LocalTime now) {

@@ -13,6 +13,7 @@ struct MatchContext {
     const Rules& rules;
     const MatchOptions& options;
     Transport& transport;
+    DatagramTransport& datagrams;
     JobRunner& jobs;
     MatchObserver& observer;
     Sequencer& sequencer;

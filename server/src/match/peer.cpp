@@ -17,6 +17,7 @@ using namespace std::chrono_literals;
 
 /// After the last turn, how long a client that has lost its connection may take to come back for it.
 constexpr Duration final_reclaim_limit = 2s;
+constexpr Duration help_report_interval = 5s;
 
 /// Four times what an honest client sends, with room for all that queued up during the longest stall.
 RateLimit message_rate_limit(int tick_rate) {
@@ -38,20 +39,23 @@ bool Peer::has_secret(const Secret& secret) const {
     return equal_in_constant_time(secret, secret_);
 }
 
-void Peer::attach(ConnectionId connection, const Hello& hello, LocalTime now) {
+void Peer::attach(ConnectionId connection, const Admission& admission, LocalTime now) {
+    const Hello& hello = admission.hello;
     if (!has_secret(hello.secret)) {
         if (downlink_) send_refusal({Reason::replaced, "this player has connected again from elsewhere"});
         close_link();
         secret_ = hello.secret;
         info_.build = hello.build;
     }
-    if (!downlink_ || hello.link != link_number_) open_link();
-    downlink_->link().add_lane(connection, frame_message(Accept{link_number_}), now);
+    if (!downlink_ || hello.link != link_number_) open_link(admission);
+    if (datagrams_) datagrams_->set_proved_host(admission.datagram_host);
+    admission.channel->write(Accept{link_number_, datagrams_.has_value()});
+    downlink_->link().add_lane(connection, admission.channel, now);
     last_heard_ = last_progress_ = now;
     update_presence();
 }
 
-void Peer::open_link() {
+void Peer::open_link(const Admission& admission) {
     close_link();
     const MatchHeader& header = match_.sequencer.header();
     Welcome welcome{.seat = info_.seat,
@@ -65,6 +69,9 @@ void Peer::open_link() {
     }
     ++link_number_;
     downlink_.emplace(match_.rules, match_.transport, welcome);
+    if (!admission.datagram_host.empty()) {
+        datagrams_.emplace(match_.datagrams, downlink_->link(), admission.channel->keys());
+    }
     epoch_sent_.reset();
     needs_state_ = true;
 }
@@ -72,7 +79,24 @@ void Peer::open_link() {
 void Peer::receive(ConnectionId connection, ByteView bytes, LocalTime arrived) {
     last_heard_ = std::max(last_heard_, arrived);
     try {
-        downlink_->link().receive(connection, bytes, last_heard_);
+        if (!downlink_->link().receive(connection, bytes, last_heard_)) {
+            match_.observer.on_refusal(
+                info_, {Reason::bad_message, "a record was not authentic, so its connection was closed"});
+        }
+    } catch (const DecodeError& error) {
+        return expel({Reason::bad_message, error.what()});
+    }
+    read_frames(arrived);
+}
+
+void Peer::receive_datagram(const Address& from, ByteView datagram, LocalTime arrived) {
+    if (!datagrams_->receive(from, datagram, std::max(last_heard_, arrived))) return;
+    last_heard_ = std::max(last_heard_, arrived);
+    read_frames(arrived);
+}
+
+void Peer::read_frames(LocalTime arrived) {
+    try {
         while (downlink_) {
             const auto frame = downlink_->link().next_frame();
             if (!frame) break;
@@ -106,7 +130,7 @@ void Peer::handle_message(const Message& message, LocalTime now) {
     if (const auto* transfer = std::get_if<Transfer>(&message)) return repairs_.on_transfer(*transfer);
 
     const auto* mismatch = std::get_if<Mismatch>(&message);
-    if (mismatch == nullptr) throw DecodeError{"a message is of a type that only a handshake or the server sends"};
+    if (mismatch == nullptr) throw DecodeError{"a message is of a type that only the server sends"};
     if (mismatch->tick < 1 || mismatch->tick > downlink_->last_tick_sent() || needs_state_) {
         throw DecodeError{"a mismatch is reported for a tick that the client cannot have simulated"};
     }
@@ -139,6 +163,11 @@ void Peer::advance(LocalTime now) {
         close_link();
     }
     if (downlink_) downlink_->link().close_silent_lane(now);
+    if (downlink_ && downlink_->link().last_helped() > next_help_report_) {
+        next_help_report_ = now + help_report_interval;
+        downlink_->link().send(LaneHelped{});
+    }
+    do_datagrams_flow_ = datagrams_ && datagrams_->is_flowing(now);
     update_presence();
 
     if (!info_.connected && silence >= (has_ended ? final_reclaim_limit : match_.options.reclaim_limit)) leave();
@@ -154,6 +183,7 @@ void Peer::flush(LocalTime now, bool must_send) {
     if (downlink_) send_turns(now, must_send);
     if (download_) send_state(now);
     if (downlink_) downlink_->link().flush();
+    if (datagrams_) datagrams_->flush(now);
 }
 
 void Peer::request_state(LocalTime now) {
@@ -232,6 +262,7 @@ void Peer::drop(const Refusal& refusal) {
 }
 
 void Peer::close_link() {
+    datagrams_.reset();
     downlink_.reset();
     download_.reset();
     has_start_ = false;
@@ -247,7 +278,7 @@ void Peer::leave() {
 }
 
 void Peer::update_presence() {
-    const bool connected = downlink_ && downlink_->link().lane_count() > 0;
+    const bool connected = downlink_ && (downlink_->link().lane_count() > 0 || do_datagrams_flow_);
     if (std::exchange(info_.connected, connected) == connected) return;
     if (info_.seat) match_.sequencer.seats().set_connected(*info_.seat, connected);
     match_.observer.on_presence(info_);

@@ -7,6 +7,7 @@
 
 #include "downlink.hpp"
 #include "match_context.hpp"
+#include "peer_datagrams.hpp"
 #include "protocol/messages.hpp"
 #include "rate_limit.hpp"
 #include "repairs.hpp"
@@ -25,6 +26,7 @@ public:
     [[nodiscard]] const Secret& secret() const { return secret_; }
     [[nodiscard]] bool has_secret(const Secret& secret) const;
     [[nodiscard]] bool has_id(const std::string& id) const { return !id.empty() && id == id_; }
+    [[nodiscard]] bool has_datagram_id(DatagramId id) const { return datagrams_ && datagrams_->id() == id; }
     [[nodiscard]] LocalTime last_heard() const { return last_heard_; }
     [[nodiscard]] bool is_gone() const { return is_gone_; }
     /// Gone, with no desync left to report.
@@ -32,8 +34,9 @@ public:
 
     /// Makes the connection a lane of the link that the hello names or, failing that, of a fresh one.
     /// A hello with another secret replaces the client that was here.
-    void attach(ConnectionId connection, const Hello& hello, LocalTime now);
+    void attach(ConnectionId connection, const Admission& admission, LocalTime now);
     void receive(ConnectionId connection, ByteView bytes, LocalTime arrived);
+    void receive_datagram(const Address& from, ByteView datagram, LocalTime arrived);
     void closed(ConnectionId connection);
 
     /// The server has just been held up for this long, which is not the client's silence.
@@ -49,7 +52,8 @@ public:
     void leave();
 
 private:
-    void open_link();
+    void open_link(const Admission& admission);
+    void read_frames(LocalTime arrived);
     void handle(const Frame& frame, LocalTime now);
     void handle_pulse(const Frame& frame, LocalTime now);
     void handle_message(const Message& message, LocalTime now);
@@ -73,6 +77,11 @@ private:
     Secret secret_;
 
     std::optional<Downlink> downlink_;
+    std::optional<PeerDatagrams> datagrams_;
+    /// As of the last `advance`. While they do, the client is present even with no connection.
+    bool do_datagrams_flow_ = false;
+    /// Help from an extra lane is reported to the client if it comes after this.
+    LocalTime next_help_report_ = LocalTime::min();
     std::uint32_t link_number_ = 0;
     std::optional<Epoch> epoch_sent_;
     /// From an earlier state than this, the client would play its faulty tick again.

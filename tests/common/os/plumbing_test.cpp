@@ -75,20 +75,6 @@ TEST_CASE("a compressed stream must be whole, and exactly the size it claims") {
     CHECK_THROWS_AS(zlib_decompress(stream, 100'000), DecodeError);
 }
 
-TEST_CASE("HMAC-SHA-256 gives the published results") {
-    CHECK(to_hex(hmac_sha256(bytes_of("Jefe"), bytes_of("what do ya want for nothing?"))) ==
-          "5bdcc146bf60754e6a042426089575c75a003f089d2739839dec58b964ec3843");
-    CHECK(to_hex(hmac_sha256({}, {})) == "b613679a0814d9ec772f95d778c35fc5ff1697c493715653c6c712144292c5ad");
-}
-
-TEST_CASE("a password's proof depends on the password and the nonce") {
-    const Digest proof = password_proof("secret", bytes_of("nonce"));
-    CHECK(equal_in_constant_time(proof, password_proof("secret", bytes_of("nonce"))));
-    CHECK_FALSE(equal_in_constant_time(proof, password_proof("secreT", bytes_of("nonce"))));
-    CHECK_FALSE(equal_in_constant_time(proof, password_proof("secret", bytes_of("other"))));
-    CHECK_FALSE(equal_in_constant_time(proof, ByteView{proof}.first(31)));
-}
-
 TEST_CASE("a name is at most 64 bytes of well-formed UTF-8") {
     CHECK(is_valid_name("경기 🎮"));
     CHECK(is_valid_name(std::string(64, 'a')));

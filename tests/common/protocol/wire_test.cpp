@@ -1,9 +1,7 @@
-#include <map>
-
 #include <instep/sim/error.hpp>
 
 #include "protocol/framing.hpp"
-#include "protocol/link.hpp"
+#include "protocol/handshake_messages.hpp"
 #include "protocol/messages.hpp"
 #include "protocol/tick_messages.hpp"
 #include "protocol/transfer.hpp"
@@ -22,39 +20,19 @@ Bytes framed(const Frame& frame) {
     return stream;
 }
 
-/// Keeps what is sent, taking at most `room` bytes a call.
-struct Recorder : Transport {
-    std::size_t send(ConnectionId connection, ByteView bytes) override {
-        const ByteView taken = bytes.first(std::min(bytes.size(), room));
-        append(sent[connection], taken);
-        ++writes;
-        return taken.size();
-    }
-    void close(ConnectionId connection) override { closed.push_back(connection); }
-
-    std::size_t room = SIZE_MAX;
-    int writes = 0;
-    std::map<ConnectionId, Bytes> sent;
-    std::vector<ConnectionId> closed;
-};
-
-std::vector<Bytes> frames_of(Link& link) {
-    std::vector<Bytes> bodies;
-    while (const auto frame = link.next_frame()) bodies.emplace_back(frame->body.begin(), frame->body.end());
-    return bodies;
-}
-
 }  // namespace
 
 TEST_CASE("messages have the bytes that the protocol page gives") {
-    CHECK(frame_message(Accept{1}) == hex("14 04 01000000"));
+    CHECK(encode_handshake(Accept{1, true}) == hex("0c 01000000 01"));
+    CHECK(frame_in_clear(Refusal{Reason::wrong_version, "no"}) == hex("20 01 01 02000000 6e6f"));
     CHECK(frame_message(Refusal{Reason::wrong_version, "no"}) == hex("20 01 01 02000000 6e6f"));
-    CHECK(frame_message(Bye{}) == hex("04 0c"));
+    CHECK(frame_message(Bye{}) == hex("04 08"));
 
-    const Bytes hello = frame_message(Hello{});
-    CHECK(Bytes(hello.begin() + 2, hello.begin() + 13) == hex("00 494e53544550 02000000"));
-    CHECK(protocol_of_hello(ByteView{hello}.subspan(2)) == protocol_version);
-    CHECK_FALSE(protocol_of_hello(bytes_of("GET / HTTP/1.1")));
+    const Bytes greeting = encode_handshake(Greeting{.noise = hex("aa")});
+    CHECK(greeting == hex("00 494e53544550 02000000 01000000 aa"));
+    CHECK(noise_prologue() == hex("00 494e53544550 02000000"));
+    CHECK(protocol_of_greeting(greeting) == protocol_version);
+    CHECK_FALSE(protocol_of_greeting(bytes_of("GET / HTTP/1.1")));
 
     const Bytes input = hex("0101");
     CHECK(framed(ClientPulseCodec{}.write({14, 30ms, InputUpdate{1, input}})) == hex("16 0e 1e 01 0101"));
@@ -96,61 +74,6 @@ TEST_CASE("stamps and ticks that would overflow are refused") {
     CHECK_THROWS_AS(ServerPulseCodec{60}.read({FrameKind::pulse, hex("00 00 01" + huge)}, pulse), DecodeError);
     CHECK_THROWS_AS(ServerPulseCodec{60}.read({FrameKind::pulse, hex("00 00" + huge)}, pulse), DecodeError);
     CHECK_THROWS_AS(ClientPulseCodec{}.read({FrameKind::tick, hex("00 00" + huge)}), DecodeError);
-}
-
-TEST_CASE("a link takes the first copy of each byte, and a new lane makes up for a lost one") {
-    Recorder out;
-    Recorder unused;
-    Link sender{out};
-    Link receiver{unused};
-    const auto add_lane = [&](ConnectionId lane) {
-        sender.add_lane(lane, {}, {});
-        receiver.add_lane(lane, {}, {});
-        sender.flush();
-    };
-    const auto deliver = [&](ConnectionId lane) { receiver.receive(lane, std::exchange(out.sent[lane], {}), {}); };
-    const auto send = [&](const std::string& body) {
-        sender.send(Frame{FrameKind::chunk, hex(body)});
-        sender.flush();
-    };
-
-    add_lane(1);
-    send("01");
-    deliver(1);
-    sender.acknowledge(receiver.take_acknowledgement());
-    send("02");
-    add_lane(2);
-    send("03");
-    deliver(2);
-    CHECK(frames_of(receiver) == std::vector{hex("01"), hex("02"), hex("03")});
-    deliver(1);
-    CHECK(frames_of(receiver).empty());
-
-    out.writes = 0;
-    send("04");
-    CHECK(out.writes == 2);
-    add_lane(3);
-    CHECK(out.closed == std::vector<ConnectionId>{1});
-    deliver(3);
-    CHECK(frames_of(receiver) == std::vector<Bytes>{hex("04")});
-}
-
-TEST_CASE("a link offers again what its transport did not take") {
-    Recorder out;
-    out.room = 1;
-    Link link{out};
-    link.add_lane(1, hex("aabb"), {});
-    link.send(Bye{});
-    for (int attempt = 0; attempt < 20; ++attempt) link.flush();
-    CHECK(out.sent[1] == hex("aabb 0000000000000000 040c"));
-}
-
-TEST_CASE("a link refuses a gap, and an acknowledgement of what it never sent") {
-    Recorder out;
-    Link link{out};
-    link.add_lane(1, {}, {});
-    CHECK_THROWS_WITH(link.receive(1, hex("0100000000000000"), {}), mentions("past the end"));
-    CHECK_THROWS_WITH(link.acknowledge(1), mentions("acknowledged"));
 }
 
 TEST_CASE("a transfer past the limit is refused before any of it arrives") {

@@ -65,3 +65,24 @@ TEST_CASE("a new route applies to later writes") {
     delay.set_round_trip(100ms);
     CHECK(delay.arrival(1s, 0) == 1s + 50ms);
 }
+
+TEST_CASE("datagrams are lost in bursts, overtaken and doubled as often as the profile says") {
+    LinkDelay delay{{.round_trip = 80ms, .loss = 0.06, .loss_burst = 3, .reordering = 0.02, .duplicates = 0.04},
+                    Direction::up,
+                    60,
+                    1};
+    int lost = 0;
+    int overtaken = 0;
+    int doubled = 0;
+    for (Duration sent{}; sent < 10'000s; sent += 1s) {
+        const std::optional<Duration> arrival = delay.datagram_arrival(sent, 1);
+        if (arrival) REQUIRE(lost % 3 == 0);
+        lost += int{!arrival};
+        overtaken += int{arrival > sent + 80ms};
+        doubled += int{delay.duplicates()};
+    }
+    CHECK(lost == Approx(600).epsilon(0.2));
+    CHECK(overtaken == Approx(190).epsilon(0.2));
+    CHECK(doubled == Approx(400).epsilon(0.2));
+    CHECK_FALSE(LinkDelay(links::firewalled, Direction::up, 60, 1).datagram_arrival(0s, 1));
+}

@@ -24,38 +24,13 @@ bool stays_live(AnyVirtualMatch& match, Duration duration) {
 
 }  // namespace
 
-TEST_CASE("a client sends at most 750 bytes a second, and receives at most 1,000 among eight players") {
+TEST_CASE(
+    "a client sends at most 750 bytes a second, and receives at most 1,000 among eight players, plus encryption") {
+    constexpr std::uint64_t encryption = 60 * 17;  // A record's head and tag on each tick.
     const auto [up, down] = bandwidth(8);
-    CHECK(up <= 750);
-    CHECK(down <= 1000);
-    CHECK(bandwidth(max_seats).first <= 750);
-}
-
-TEST_CASE("a clean link uses one lane, and a lossy one two unless told not to") {
-    const auto lanes = [](const LinkProfile& link, bool second_lane) {
-        VirtualMatch<Tally> match{{.clients = 1, .link = link, .session = {.second_lane = second_lane}}};
-        match.run_for(60s);
-        return match.client(0).stats().lanes;
-    };
-    CHECK(lanes(links::lan, true) == 1);
-    CHECK(lanes(links::broadband, true) == 1);
-    CHECK(lanes(links::lossy, true) == 2);
-    CHECK(lanes(links::lossy, false) == 1);
-}
-
-TEST_CASE("losing a lane loses nothing, and the lane comes back") {
-    VirtualMatch<Tally> match{{.link = links::lossy, .bots = false}};
-    match.run_for(10s);
-    for (int round = 1; round <= 10; ++round) {
-        REQUIRE(match.run_until([&] { return match.client(0).stats().lanes == 2; }, 7s));
-        match.submit(0, Tally::tap());
-        match.run_for(20ms);
-        match.reset_connection(0);
-        CHECK_FALSE(match.run_until([&] { return match.client(0).status() != Status::playing; }, 1s));
-        CHECK(books_of(match, 0).shots == round);
-    }
-    CHECK(match.client(0).stats().snapshots == 1);
-    check_in_sync(match, 0);
+    CHECK(up <= 750 + encryption);
+    CHECK(down <= 1000 + encryption);
+    CHECK(bandwidth(max_seats).first <= 750 + encryption);
 }
 
 TEST_CASE("a frozen, lagging or vanished client changes nothing for the others") {

@@ -94,7 +94,7 @@ private:
 
     void join(std::uint32_t match, bool spectates) {
         VirtualClientOptions options;
-        options.link = pick({links::lan, links::broadband, links::wifi, links::lossy, links::upload});
+        options.link = links::all[rng_.below(std::ssize(links::all))];
         options.session.spectate = spectates;
         options.session.prediction_window = pick<Tick>({0, 8, 64});
         options.frames_per_second = pick({0, 30, 144});
@@ -126,7 +126,7 @@ private:
         Member& member = members_[index];
         if (match_.now() < member.troubled_until) return;
         const Duration outage = random_up_to(pick({300ms, 3000ms, 15'000ms}));
-        const std::uint32_t kind = rng_.below(11);
+        const std::uint32_t kind = rng_.below(12);
         if (kind < 3) {
             member.troubled_until = match_.now() + outage / 2;
             ++member.outages;
@@ -140,6 +140,7 @@ private:
             case 5: return match_.set_clock_speed(index, 1 + rng_.between(-500, 500) * 1e-6);
             case 6: return pause_server(random_up_to(pick({400ms, 400ms, 5000ms, 90'000ms})));
             case 7: return leave(index);
+            case 8: return match_.change_port(index);
             default: {
                 const std::uint32_t match = rng_.below(match_count_);
                 return members_.size() < 10 ? join(match, rng_.below(4) == 0) : void();

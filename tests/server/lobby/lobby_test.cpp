@@ -1,16 +1,13 @@
 #include <instep/server/lobby.hpp>
 #include <instep/sim/detail/describe.hpp>
 #include <instep/sim/detail/encode.hpp>
-#include "protocol/content_search.hpp"
 
 #include <map>
 #include <set>
 
 #include <instep/server/ticket.hpp>
 
-#include "protocol/crypto.hpp"
-#include "protocol/framing.hpp"
-#include "protocol/messages.hpp"
+#include "protocol/client_handshake.hpp"
 #include "protocol/text.hpp"
 #include "support/catch.hpp"
 
@@ -46,150 +43,180 @@ class TestLobby final : LobbyHost {
 public:
     explicit TestLobby(LobbyOptions options = {}) : lobby{game, std::move(options), *this} {}
 
-    ConnectionId open(ByteView bytes = {}, const std::string& origin = "here") {
+    /// A client that has yet to send anything.
+    ConnectionId open(const Hello& hello = {.game = game}, const Credentials& credentials = {},
+                      const std::string& origin = "here", const Level& level = {}) {
         lobby.opened(++last_, origin, now);
-        lobby.receive(last_, bytes, now);
+        clients_.try_emplace(last_, hello, credentials, [level] { return encode(level); });
         return last_;
     }
 
-    ConnectionId greet(const Hello& hello = {.game = game}, const std::string& origin = "here") {
-        return open(frame_message(hello), origin);
-    }
+    Bytes take_unsent(ConnectionId connection) { return std::exchange(clients_.at(connection).unsent(), {}); }
 
-    ConnectionId prove(ConnectionId connection, std::string_view password) {
-        const auto challenge = std::get<Challenge>(last_sent(connection));
-        lobby.receive(connection, frame_message(Proof{password_proof(password, challenge.nonce)}), now);
+    /// One round trip.
+    ConnectionId exchange(ConnectionId connection, ByteView bytes) {
+        lobby.receive(connection, bytes, now);
+        ++round_trips[connection];
         return connection;
     }
 
-    ConnectionId answer_queries(ConnectionId connection, const Level& level) {
-        while (!closed.contains(connection)) {
-            lobby.receive(connection,
-                          frame_message(hash_content(encode(level), std::get<ContentQuery>(last_sent(connection)))),
-                          now);
-        }
+    ConnectionId finish(ConnectionId connection) {
+        while (!outcomes[connection]) exchange(connection, take_unsent(connection));
         return connection;
     }
 
-    /// The text that the peer read, which must have come with this reason.
+    ConnectionId join(const Hello& hello = {.game = game}, const Credentials& credentials = {},
+                      const std::string& origin = "here", const Level& level = {}) {
+        return finish(open(hello, credentials, origin, level));
+    }
+
+    ConnectionId guess(const std::string& password, const std::string& origin = "here") {
+        return join({.game = game}, {.password = {password}}, origin);
+    }
+
+    /// The text that the client read, which must have come with this reason.
     std::string refusal(ConnectionId connection, Reason reason) {
-        REQUIRE(closed.contains(connection));
         REQUIRE_FALSE(admitted.contains(connection));
-        const auto told = std::get<Refusal>(last_sent(connection));
+        const auto told = std::get<Refusal>(outcomes[connection].value());
         CHECK(told.reason == reason);
         return told.text;
-    }
-
-    Message last_sent(ConnectionId connection) {
-        FrameReader frames;
-        frames.feed(sent_.at(connection));
-        return decode_message(frames.next().value().body);
     }
 
     Lobby lobby;
     LocalTime now{1h};
     std::map<ConnectionId, Admission> admitted;
+    std::map<ConnectionId, HandshakeOutcome> outcomes;
+    std::map<ConnectionId, int> round_trips;
     std::set<ConnectionId> closed;
     Bytes rest;
 
 private:
     DescribedValue described_content() const override { return {describe<Level>(), encode(Level{})}; }
     std::size_t send(ConnectionId connection, ByteView bytes) override {
-        sent_[connection].assign(bytes.begin(), bytes.end());
+        outcomes[connection] = clients_.at(connection).receive(bytes);
         return bytes.size();
     }
     void close(ConnectionId connection) override { closed.insert(connection); }
     void admit(ConnectionId connection, Admission admission, ByteView behind) override {
+        admission.channel->write(Accept{1});
+        send_some(*this, connection, admission.channel->unsent());
         admitted[connection] = std::move(admission);
         rest.assign(behind.begin(), behind.end());
     }
     [[nodiscard]] std::chrono::sys_seconds wall_clock() const override { return today; }
 
     ConnectionId last_ = 0;
-    std::map<ConnectionId, Bytes> sent_;
+    std::map<ConnectionId, ClientHandshake> clients_;
 };
 
 }  // namespace
 
-TEST_CASE("a hello split at any byte is admitted, with what came behind it") {
-    Bytes stream = frame_message(Hello{.game = game, .match = "경기", .name = "ann"});
-    const std::size_t hello_size = stream.size();
-    append(stream, bytes_of("next"));
-    for (std::size_t cut = 0; cut < hello_size; ++cut) {
-        TestLobby server;
-        const ConnectionId connection = server.open(ByteView{stream}.first(cut));
-        server.lobby.receive(connection, ByteView{stream}.subspan(cut), server.now);
-        REQUIRE(server.admitted.at(connection).identity == Identity{.name = "ann"});
-        REQUIRE(text_of(server.rest) == "next");
-        REQUIRE(server.lobby.next_deadline() == never);
-    }
+TEST_CASE("a handshake that comes byte by byte is admitted, with what came behind it") {
+    TestLobby server;
+    const ConnectionId connection = server.open({.game = game, .match = "경기", .name = "ann"});
+    for (const std::byte byte : server.take_unsent(connection)) server.exchange(connection, {&byte, 1});
+    const Bytes hello = server.take_unsent(connection);
+    for (const std::byte byte : ByteView{hello}.first(hello.size() - 1)) server.exchange(connection, {&byte, 1});
+    CHECK(server.admitted.empty());
+    server.exchange(connection, Bytes{hello.back(), std::byte{'n'}});
+    CHECK(server.admitted.at(connection).identity == Identity{.name = "ann"});
+    CHECK(text_of(server.rest) == "n");
+    CHECK(server.lobby.next_deadline() == never);
 }
 
 TEST_CASE("a bad handshake is refused with a reason") {
     TestLobby server;
-    server.refusal(server.open(Bytes(50)), Reason::bad_message);
-    CHECK_THAT(server.refusal(server.open(bytes_of("\xFF\xFF\xFF\xFF")), Reason::bad_message),
-               mentions("longer than 2048 bytes"));
-    server.refusal(server.open(frame_message(Bye{})), Reason::bad_message);
-    CHECK_THAT(server.refusal(server.greet({.protocol = 1, .game = game}), Reason::wrong_version),
+    const auto refusal_of = [&](ByteView bytes, Reason reason) {
+        return server.refusal(server.exchange(server.open(), bytes), reason);
+    };
+    refusal_of(Bytes(50), Reason::bad_message);
+    CHECK_THAT(refusal_of(bytes_of("\xFF\xFF\xFF\xFF"), Reason::bad_message), mentions("longer than 2048 bytes"));
+    refusal_of(frame_in_clear(Hello{.game = game}), Reason::bad_message);
+    CHECK_THAT(refusal_of(frame_in_clear(Greeting{.noise = Bytes(32)}), Reason::bad_message), mentions("low order"));
+    CHECK_THAT(refusal_of(frame_in_clear(Greeting{.protocol = 1}), Reason::wrong_version),
                mentions("version 2, and the client version 1"));
-    CHECK_THAT(server.refusal(server.greet({.game = game, .name = std::string(65, 'a')}), Reason::bad_message),
+    CHECK_THAT(server.refusal(server.join({.game = game, .name = std::string(65, 'a')}), Reason::bad_message),
                mentions("at most 64 bytes"));
-    CHECK_THAT(server.refusal(server.greet({.game = game, .match = "\xFF"}), Reason::bad_message), mentions("UTF-8"));
+    CHECK_THAT(server.refusal(server.join({.game = game, .match = "\xFF"}), Reason::bad_message), mentions("UTF-8"));
 
     Hello other{.game = game};
     other.game.fingerprint = 10;
-    CHECK_THAT(server.refusal(server.greet(other), Reason::wrong_version), mentions("fingerprint"));
+    CHECK_THAT(server.refusal(server.join(other), Reason::wrong_version), mentions("fingerprint"));
 
-    const ConnectionId half = server.open(ByteView{frame_message(other)}.first(9));
+    const ConnectionId half = server.exchange(server.open(), ByteView{frame_in_clear(Greeting{})}.first(9));
     server.lobby.closed(half);
     server.refusal(half, Reason::bad_message);
+    CHECK(server.closed.size() == half);
 }
 
 TEST_CASE("trickling bytes does not extend the handshake's five seconds") {
     TestLobby server;
     const ConnectionId slow = server.open();
-    server.lobby.receive(slow, ByteView{frame_message(Hello{})}.first(9), server.now + 4s);
+    server.lobby.receive(slow, server.take_unsent(slow), server.now + 4s);
     server.lobby.advance(server.now + 5s - 1ns);
     CHECK(server.closed.empty());
     server.lobby.advance(server.now + 5s);
     server.refusal(slow, Reason::timed_out);
 }
 
-TEST_CASE("a password's proof admits once, and is no use on another connection") {
-    TestLobby server{{.password = "open sesame"}};
-    const ConnectionId first = server.greet();
-    const Proof overheard{password_proof("open sesame", std::get<Challenge>(server.last_sent(first)).nonce)};
-    CHECK(server.admitted.empty());
-    CHECK(server.admitted.contains(server.prove(first, "open sesame")));
+TEST_CASE("a handshake takes two round trips, with a password and a ticket too") {
+    TestLobby server{{.password = "open sesame", .ticket_keys = {new_key}}};
+    const ConnectionId connection =
+        server.join({.game = game, .match = "final"},
+                    {.password = {"open sesame"}, .ticket = {issue_ticket(valid_ticket, new_key)}});
+    CHECK(std::holds_alternative<Accepted>(*server.outcomes[connection]));
+    CHECK(server.round_trips[connection] == 2);
+}
 
-    const ConnectionId second = server.greet();
-    server.lobby.receive(second, frame_message(overheard), server.now);
-    server.refusal(second, Reason::password);
+TEST_CASE("a client with a password or a ticket does not join a server that has none") {
+    TestLobby server;
+    CHECK_THAT(server.refusal(server.guess("open sesame"), Reason::password), mentions("has no password"));
+    const Credentials ticket{.ticket = {issue_ticket(valid_ticket, new_key)}};
+    CHECK_THAT(server.refusal(server.join({.game = game, .match = "final"}, ticket), Reason::ticket),
+               mentions("has no ticket keys"));
 }
 
 TEST_CASE("an address gets five guesses a minute, however many connections it opened beforehand") {
     TestLobby server{{.password = "right"}};
-    const ConnectionId opened_early = server.greet();
-    for (int guess = 0; guess < 5; ++guess) server.refusal(server.prove(server.greet(), "no"), Reason::password);
-    CHECK_THAT(server.refusal(server.prove(opened_early, "right"), Reason::password), mentions("too many"));
-    CHECK(server.admitted.contains(server.prove(server.greet({.game = game}, "elsewhere"), "right")));
+    const ConnectionId opened_early = server.open({.game = game}, {.password = {"right"}});
+    server.exchange(opened_early, server.take_unsent(opened_early));
+    for (int guess = 0; guess < 9; ++guess)
+        CHECK(server.refusal(server.guess(""), Reason::password) == "the server needs a password");
+    for (int guess = 0; guess < 5; ++guess)
+        CHECK(server.refusal(server.guess("no"), Reason::password) == "wrong password");
+    CHECK_THAT(server.refusal(server.finish(opened_early), Reason::password), mentions("too many"));
+    CHECK(server.admitted.contains(server.guess("right", "elsewhere")));
 
     server.now += 1min;
-    CHECK(server.admitted.contains(server.prove(server.greet(), "right")));
+    CHECK(server.admitted.contains(server.guess("right")));
+}
+
+TEST_CASE("a hello that names a link needs no password, but the token and the secret of a seat of this server") {
+    TestLobby server{{.password = "right"}};
+    const Hello first{.game = game, .secret = {std::byte{1}}};
+    const Bytes token = std::get<Accepted>(*server.outcomes[server.join(first, {.password = {"right"}})]).seat_token;
+
+    Hello again = first;
+    again.link = 1;
+    CHECK(server.admitted.contains(server.join(again, {.seat_token = token})));
+    server.refusal(server.join(again), Reason::seat_lost);
+    TestLobby restarted{{.password = "right"}};
+    restarted.refusal(restarted.join(again, {.seat_token = token}), Reason::seat_lost);
+    again.secret = {std::byte{2}};
+    server.refusal(server.join(again, {.seat_token = token}), Reason::seat_lost);
 }
 
 TEST_CASE("a ticket under either key gives its id and data") {
     TestLobby server{{.ticket_keys = {new_key, old_key}}};
     const std::string ticket = issue_ticket(valid_ticket, GENERATE(old_key, new_key));
-    const ConnectionId connection = server.greet({.game = game, .match = "final", .name = "ann", .ticket = ticket});
+    const ConnectionId connection = server.join({.game = game, .match = "final", .name = "ann"}, {.ticket = {ticket}});
     CHECK(server.admitted.at(connection).identity == Identity{"ann", "p7", valid_ticket.data});
 }
 
 TEST_CASE("a ticket must be there, in date, for this match, and signed") {
     TestLobby server{{.ticket_keys = {new_key}}};
     const auto refusal = [&](const std::string& ticket, const std::string& match = "final") {
-        return server.refusal(server.greet({.game = game, .match = match, .ticket = ticket}), Reason::ticket);
+        return server.refusal(server.join({.game = game, .match = match}, {.ticket = {ticket}}), Reason::ticket);
     };
     Ticket expired = valid_ticket;
     expired.expires = today;
@@ -199,6 +226,7 @@ TEST_CASE("a ticket must be there, in date, for this match, and signed") {
 
     const std::string genuine = issue_ticket(valid_ticket, new_key);
     CHECK_THAT(refusal(genuine, "other"), mentions("for the match \"final\""));
+    CHECK_THAT(refusal(genuine + genuine), mentions("malformed"));
     for (std::size_t at = 0; at < genuine.size(); ++at) {
         std::string changed = genuine;
         changed[at] = changed[at] == '1' ? '2' : '1';
@@ -207,13 +235,12 @@ TEST_CASE("a ticket must be there, in date, for this match, and signed") {
     }
 }
 
-TEST_CASE("the largest ticket fits in a hello, and a larger one or a short key is not issued") {
+TEST_CASE("the largest ticket and names fit in a handshake, and a larger ticket or a short key is not issued") {
     const std::string longest(max_name_bytes, 'x');
     Ticket ticket{longest, longest, std::string(max_player_data_bytes, 'd'), today + 1s};
     TestLobby server{{.ticket_keys = {new_key}}};
-    const Hello hello{
-        .game = game, .build = longest, .match = longest, .name = longest, .ticket = issue_ticket(ticket, new_key)};
-    CHECK(server.admitted.contains(server.greet(hello)));
+    const Hello hello{.game = game, .build = longest, .match = longest, .name = longest};
+    CHECK(server.admitted.contains(server.join(hello, {.ticket = {issue_ticket(ticket, new_key)}})));
 
     CHECK_THROWS_WITH(issue_ticket(ticket, "short"), mentions("at least 32"));
     ticket.data += 'd';
@@ -225,7 +252,7 @@ TEST_CASE("a client with other content is told the first field that differs") {
     const auto refusal_after = [&](const auto& change) {
         Level level;
         change(level);
-        return server.refusal(server.answer_queries(server.greet(with_other_content()), level), Reason::wrong_version);
+        return server.refusal(server.join(with_other_content(), {}, "here", level), Reason::wrong_version);
     };
     const std::string mismatch = "the server and the client have different content";
     CHECK(refusal_after([](Level& level) { level.rows[0] += '\r'; }) == mismatch + ", first in rows[0]");
@@ -237,14 +264,13 @@ TEST_CASE("a client with other content is told the first field that differs") {
 
 TEST_CASE("the content's fields are named only to a client that knows the password") {
     TestLobby server{{.password = "right"}};
-    CHECK(server.refusal(server.prove(server.greet(with_other_content()), "wrong"), Reason::password) ==
-          "wrong password");
+    const auto join = [&](const std::string& password) {
+        return server.join(with_other_content(), {.password = {password}}, "here", {.rows = {}});
+    };
+    CHECK(server.refusal(join("wrong"), Reason::password) == "wrong password");
 
     Hello lane = with_other_content();
     lane.link = 1;
-    CHECK_THAT(server.refusal(server.greet(lane), Reason::wrong_version), !mentions("first in"));
-
-    const ConnectionId admitted = server.prove(server.greet(with_other_content()), "right");
-    CHECK_THAT(server.refusal(server.answer_queries(admitted, {.rows = {}}), Reason::wrong_version),
-               mentions("rows.size()"));
+    CHECK_THAT(server.refusal(server.join(lane), Reason::seat_lost), !mentions("first in"));
+    CHECK_THAT(server.refusal(join("right"), Reason::wrong_version), mentions("rows.size()"));
 }

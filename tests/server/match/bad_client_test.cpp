@@ -8,6 +8,7 @@
 #include "protocol/messages.hpp"
 #include "protocol/tick_messages.hpp"
 #include "support/catch.hpp"
+#include "support/channel_pair.hpp"
 #include "support/hex.hpp"
 #include "support/tally.hpp"
 
@@ -30,11 +31,13 @@ struct Trial : MatchHost {
     }
 
     void admit(ConnectionId connection, const Hello& hello) {
-        match.admit(connection, {hello}, now);
+        match.admit(connection, {.hello = hello, .channel = channels[connection].server}, now);
         write(connection, Bytes(sizeof(std::uint64_t)));
     }
 
-    void write(ConnectionId connection, ByteView bytes) { match.receive(connection, bytes, now); }
+    void write(ConnectionId connection, ByteView bytes) {
+        match.receive(connection, sealed(*channels[connection].client, bytes), now);
+    }
 
     void write(ConnectionId connection, const Frame& frame) {
         Bytes bytes;
@@ -52,7 +55,7 @@ struct Trial : MatchHost {
 
     /// Both clients send a pulse on every tick, but only the good one acknowledges anything.
     void run_for(Duration duration) {
-        const std::size_t greeting = frame_message(Accept{}).size() + sizeof(std::uint64_t);
+        const std::size_t greeting = encode_handshake(Accept{}).size() + sizeof(std::uint64_t);
         for (const LocalTime end = now + duration; match.next_deadline() <= end;) {
             now = match.next_deadline();
             match.advance(now);
@@ -75,7 +78,9 @@ struct Trial : MatchHost {
     }
 
     std::size_t send(ConnectionId connection, ByteView bytes) override {
-        sent[connection] += bytes.size();
+        SecureChannel& client = *channels[connection].client;
+        client.feed(bytes);
+        while (const auto record = client.read()) sent[connection] += record->size();
         return bytes.size();
     }
     void close(ConnectionId connection) override { closed.insert(connection); }
@@ -94,6 +99,7 @@ struct Trial : MatchHost {
     GameRules<Tally> rules;
     LocalTime now;
     std::map<ConnectionId, std::uint64_t> sent;
+    std::map<ConnectionId, ChannelPair> channels;
     std::uint64_t acknowledged = 0;
     Match match;
 };
@@ -105,7 +111,7 @@ TEST_CASE("a message that breaks the protocol costs only its sender") {
         {Bytes(50), "no known type"},
         {hex("ffffffff"), "longer than"},
         {hex("04 63"), "no known type"},
-        {frame_message(End{}), "only a handshake or the server"},
+        {frame_message(End{}), "only the server"},
         {frame_message(Transfer{10, 10}), "unasked"},
         {hex("07 00"), "unasked"},
         {frame_message(Mismatch{1'000'000}), "cannot have simulated"},

@@ -20,6 +20,7 @@ struct SessionOptions {
     std::string match = "default";
     std::string name = "player";
     bool spectate = false;
+    /// A client that has a password or a ticket joins only a server that proves that it knows them.
     std::string password;
     std::string ticket;
     /// `Session::secret` of an earlier run, to take its seat back if the match still keeps it.
@@ -28,7 +29,7 @@ struct SessionOptions {
     /// How many ticks the view may run ahead of the confirmed state. With 0, nothing is ever re-simulated: the view
     /// shows confirmed states at an even pace, and an input shows once it has been to the server and back.
     Tick prediction_window = 64;
-    /// Whether stalls make the session open a second connection.
+    /// Whether stalls make the session open an extra lane: datagrams or, failing that, a second connection.
     bool second_lane = true;
     /// How long to keep trying after the connection is lost. It does not count while the server is only held up: while
     /// its machine keeps the connection and accepts new ones, but nothing answers.
@@ -46,7 +47,10 @@ struct SessionStats {
     std::uint64_t late_inputs = 0;
     /// How long the others waited at the server, in all.
     Duration slack{};
-    /// Payload, over all connections.
+    /// Turns that arrived, and how many of them took over 33 ms longer than the fastest recent message.
+    std::uint64_t turns = 0;
+    std::uint64_t late_turns = 0;
+    /// What the transport carried, over all lanes, with what encryption adds.
     std::uint64_t bytes_sent = 0;
     std::uint64_t bytes_received = 0;
     std::uint64_t rollbacks = 0;
@@ -54,7 +58,9 @@ struct SessionStats {
     Tick deepest_rollback = 0;
     std::uint64_t desyncs = 0;
     std::uint64_t snapshots = 0;
+    /// Connections, plus one while datagrams flow.
     std::size_t lanes = 0;
+    bool datagrams = false;
     Duration round_trip{};
 
     [[nodiscard]] Duration mean_slack() const {
@@ -74,6 +80,11 @@ public:
     /// Whether the connection went to another address than the last accepted one. Its refusal is then not final, since
     /// one name can stand for several servers.
     [[nodiscard]] virtual bool may_be_another_server(ConnectionId /*connection*/) const { return false; }
+
+    /// Whether `send_datagram` works. If not, a lossy link gets a second connection.
+    [[nodiscard]] virtual bool carries_datagrams() const { return false; }
+    /// To the address and port of the last accepted connection. It may be lost.
+    virtual void send_datagram(ByteView /*datagram*/) {}
 
     /// The first snapshot is loaded: that of `tick`.
     virtual void on_join(const Welcome& /*welcome*/, Tick /*tick*/) {}
@@ -96,6 +107,8 @@ public:
     void opened(ConnectionId connection, LocalTime now);
     /// Any slice of a connection's bytes, with the time at which it arrived. This only parses; `advance` simulates.
     void receive(ConnectionId connection, ByteView bytes, LocalTime now);
+    /// Likewise for a whole datagram. One that is not authentic is ignored.
+    void receive_datagram(ByteView datagram, LocalTime now);
     /// The connection ended or could not be made. `cause` is a line for the user.
     void closed(ConnectionId connection, const std::string& cause, LocalTime now);
 

@@ -21,30 +21,24 @@ inline constexpr Duration default_reclaim_limit = std::chrono::seconds{60};
 /// Made by a client from the system's random source. Whoever knows it may act for that client's seat.
 using Secret = std::array<std::byte, 16>;
 
-/// Opens every connection.
+/// Who the client is and what it wants. It is sent once the connection is encrypted.
 struct Hello {
-    static constexpr std::array<char, 6> expected_magic{'I', 'N', 'S', 'T', 'E', 'P'};
-
-    std::array<char, 6> magic = expected_magic;
-    std::uint32_t protocol = protocol_version;
     GameIdentity game;
     std::string build;
     std::string match;
     std::string name;
     bool spectate = false;
-    std::string ticket;
     Secret secret{};
-    /// That of an earlier run of this client, whose seat it takes over if the match still keeps it.
-    std::optional<Secret> earlier_secret;
+    /// Shows that this client has the secret of an earlier run, whose seat it takes over if the match still keeps it.
+    std::optional<std::array<std::byte, 32>> earlier_proof;
     /// 0 to join. Otherwise the `Accept::link` that this connection should become a lane of; such a hello never gets a
     /// new seat, so it needs no password or ticket.
     std::uint32_t link = 0;
 
     template <class Archive>
     void serialize(Archive& archive) {
-        archive(CEREAL_NVP(magic), CEREAL_NVP(protocol), CEREAL_NVP(game), CEREAL_NVP(build), CEREAL_NVP(match),
-                CEREAL_NVP(name), CEREAL_NVP(spectate), CEREAL_NVP(ticket), CEREAL_NVP(secret),
-                CEREAL_NVP(earlier_secret), CEREAL_NVP(link));
+        archive(CEREAL_NVP(game), CEREAL_NVP(build), CEREAL_NVP(match), CEREAL_NVP(name), CEREAL_NVP(spectate),
+                CEREAL_NVP(secret), CEREAL_NVP(earlier_proof), CEREAL_NVP(link));
     }
 };
 

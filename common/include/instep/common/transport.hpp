@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -52,6 +53,12 @@ inline void send_some(Transport& transport, ConnectionId connection, Bytes& unse
     if (unsent.empty()) return;
     unsent.erase(unsent.begin(), unsent.begin() + static_cast<std::ptrdiff_t>(transport.send(connection, unsent)));
 }
+
+/// Names the datagrams of one client.
+using DatagramId = std::uint64_t;
+
+/// Whom a datagram claims to be from. Empty if it is too short to say.
+[[nodiscard]] std::optional<DatagramId> datagram_id(ByteView datagram);
 
 /// Work that would delay a tick, such as compression. It touches nothing that the core does, and never throws.
 using Job = std::function<void()>;

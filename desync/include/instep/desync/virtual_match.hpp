@@ -52,7 +52,7 @@ struct VirtualClientOptions {
     /// Its clock's first reading, and its speed against the server's. If empty, random and within 100 ppm of 1.
     std::optional<LocalTime> clock_start;
     std::optional<double> clock_speed;
-    /// Sees each slice of bytes that reaches the session, with the time on its clock.
+    /// Sees each slice of a connection's bytes that reaches the session, with the time on its clock.
     std::function<void(ByteView bytes, LocalTime now)> tap;
 };
 
@@ -108,6 +108,8 @@ public:
     void cut(std::size_t client, Duration duration);
     /// Breaks the oldest of the client's connections, and what is in flight on it.
     void reset_connection(std::size_t client);
+    /// A NAT gives the client's datagrams another port, and drops those sent to the old one.
+    void change_port(std::size_t client);
     void set_round_trip(std::size_t client, Duration round_trip);
     /// The client's process does not run for a while.
     void freeze(std::size_t client, Duration duration);

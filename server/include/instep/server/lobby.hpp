@@ -37,7 +37,8 @@ public:
     }
 };
 
-/// Takes new connections through the handshake, without I/O. Use it from one thread at a time.
+/// Takes new connections through the handshake, which also encrypts them, without I/O. Use it from one thread at a
+/// time.
 class Lobby {
 public:
     /// An origin that gives this many wrong passwords within `guess_window` is refused until that has passed.

@@ -42,6 +42,8 @@ struct MatchOptions {
 /// Throws `Error` for options that no match of this game can have.
 void check_match_options(const Rules& rules, const MatchOptions& options);
 
+class SecureChannel;
+
 /// A connection that has passed the lobby.
 struct Admission {
     Hello hello;
@@ -49,6 +51,14 @@ struct Admission {
     Identity identity;
     /// As given to `Lobby::opened`.
     std::string origin;
+    /// The connection's keys. Only a lobby makes them.
+    std::shared_ptr<SecureChannel> channel;
+    /// A host that carries datagrams sets this to the connection's `Address::host`. The connection has proved that the
+    /// client is there, so datagrams are taken from that host alone, and sent to no other.
+    std::string datagram_host;
+
+    /// What to send before closing the connection, in place of giving it to a match.
+    [[nodiscard]] Bytes last_words(const Refusal& refusal) const;
 };
 
 /// For a hello that names a link, whether it is the match or the secret that is unknown. Such a hello has shown no
@@ -121,8 +131,20 @@ public:
     virtual void on_unconfirmed_desync(const ClientInfo& /*client*/, const DesyncNotice& /*notice*/) {}
 };
 
+/// What carries a match's datagrams. It is used only for an admission with a `datagram_host`. Neither call may block or
+/// call back into the match.
+class DatagramTransport {
+public:
+    virtual ~DatagramTransport() = default;
+
+    /// Whether this match wants the datagrams whose `datagram_id` is `id`.
+    virtual void route_datagrams(DatagramId /*id*/, bool /*is_wanted*/) {}
+    /// It may be lost.
+    virtual void send_datagram(const Address& /*to*/, ByteView /*datagram*/) {}
+};
+
 /// What a match needs of the world outside it.
-class MatchHost : public Transport, public JobRunner, public MatchObserver {};
+class MatchHost : public Transport, public DatagramTransport, public JobRunner, public MatchObserver {};
 
 /// One match on the server, without I/O: it seals turns on its own clock and never waits for a client.
 /// Use it from one thread at a time, with times that never decrease. When `next_deadline` comes, call `advance` and
@@ -144,6 +166,8 @@ public:
     /// calls. Neither this nor `closed` changes the deadline.
     void receive(ConnectionId connection, ByteView bytes, LocalTime arrived);
     void closed(ConnectionId connection);
+    /// Likewise for a whole datagram. One that is not authentic is ignored.
+    void receive_datagram(const Address& from, ByteView datagram, LocalTime arrived);
 
     /// Seals and simulates the turn that is due, if any, and enforces the time limits.
     void advance(LocalTime now);

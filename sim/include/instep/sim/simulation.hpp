@@ -57,6 +57,12 @@ struct State {
     }
 };
 
+// At -O1, GCC 16 takes the empty `std::optional` below for a state that is used uninitialised.
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+
 /// A running game, which changes only by `step` with a turn. Make one with `GameRules<G>`.
 template <class G>
 class Simulation final : public AnySimulation {
@@ -260,5 +266,9 @@ private:
     std::vector<Seat> left_;
     std::vector<EffectOf<G>> effects_;
 };
+
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic pop
+#endif
 
 }  // namespace instep

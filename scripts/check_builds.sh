@@ -48,6 +48,8 @@ export WINEPREFIX=${WINEPREFIX:-$PWD/build/wine} WINEDEBUG=-all WINEDLLOVERRIDES
 [[ -d $WINEPREFIX ]] || xvfb-run -a sh -c 'wineboot --init && wineserver --wait'
 wine build/downloaded/bin/instep-desync.exe verify tests/replays/gallery.replay
 
-CC=clang-22 CXX=clang++-22 cmake --preset release -B build/clang --log-level=WARNING -DINSTEP_TEST_FILTER='~[long]~[.]'
+# scripts/sanitize.sh builds and runs the unit tests with Clang.
+cmake --preset clang --log-level=WARNING -DINSTEP_BUILD_TESTS=OFF
 cmake --build build/clang --parallel "$(nproc)"
-ctest --test-dir build/clang --output-on-failure --parallel 2 --label-regex unit
+build/clang/bin/instep-desync verify tests/replays
+build/clang/bin/instep-desync run --link poor

@@ -4,7 +4,7 @@
 # UBSan. Corpora and failing inputs stay in build/fuzz. To repeat a failure: build/fuzz/bin/NAME_fuzzer FILE
 set -euo pipefail
 cd "$(dirname "$0")/.."
-scripts/setup build fuzz
+scripts/setup build clang
 seconds=${1:-20}
 names=("${@:2}")
 ((${#names[@]} > 0)) || names=(server client channel snapshot objects replay)

@@ -3,7 +3,7 @@
 # Checks layout, C++, shell and Python: in the whole repository, or just where given. --fix corrects the layout first.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-scripts/setup build window test windows bench lint
+scripts/setup build window test windows bench clang lint
 scripts/engines.sh
 
 format=(--dry-run --Werror)
@@ -19,13 +19,19 @@ matching() {
 }
 
 # tidy SOURCES PRESET [COMPILER OPTION...]
-# From version 22 on, clang-tidy skips system headers, which makes it five times as fast.
 # A source that the build does not compile, such as an example's, takes the flags of the most similar one that it does.
 tidy() {
     local options=(-Wno-error -Wno-unknown-warning-option -fno-caret-diagnostics "${@:3}")
+    local folder=build/lint/$2
     [[ -n $1 ]] || return 0
-    cmake --preset "$2" -B "build/lint/$2" -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON --log-level=WARNING >/dev/null &&
-        xargs -n 1 -P "${JOBS:-$(nproc)}" clang-tidy-22 -p "build/lint/$2" --quiet "${options[@]/#/--extra-arg=}" <<<"$1"
+    if [[ $2 == clang ]]; then
+        # Precompiled headers halve the time, but clang-tidy reads only Clang's own.
+        cmake --preset "$2" -B "$folder" -DCMAKE_BUILD_TYPE=Debug --log-level=WARNING >/dev/null &&
+            cmake --build "$folder" --target instep_standard_headers instep_test_headers >/dev/null || return
+    else
+        cmake --preset "$2" -B "$folder" -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON --log-level=WARNING >/dev/null || return
+    fi
+    xargs -n 1 -P "${JOBS:-$(nproc)}" clang-tidy-22 -p "$folder" --quiet "${options[@]/#/--extra-arg=}" <<<"$1"
 }
 
 every_library=()
@@ -40,6 +46,6 @@ matching '\.(cpp|hpp)$' | xargs -r clang-format-22 "${format[@]}" || failed=1
 matching '\.(cpp|hpp)$' | { grep -v '^tests/desync/broken/' || true; } | xargs -r scripts/lint_draws.py || failed=1
 matching '\.sh$|^scripts/setup$|^\.ci/run$' | xargs -r shellcheck -x || failed=1
 matching '\.py$' | { grep -v '/test_' || true; } | MYPYPATH=tests/e2e xargs -r mypy --strict --no-error-summary || failed=1
-tidy "$(matching '\.cpp$' | grep -vE "$windows_only")" dev "${every_library[@]}" || failed=1
+tidy "$(matching '\.cpp$' | grep -vE "$windows_only")" clang "${every_library[@]}" || failed=1
 tidy "$(matching '\.cpp$' | grep -E "$windows_only")" mingw "${as_mingw[@]}" || failed=1
 exit $failed

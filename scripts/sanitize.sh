@@ -4,7 +4,7 @@
 # client under ThreadSanitizer.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-scripts/setup build window test
+scripts/setup build window test clang
 
 export UBSAN_OPTIONS=print_stacktrace=1
 cmake --preset sanitize --log-level=WARNING
@@ -14,7 +14,7 @@ ctest --test-dir build/sanitize --output-on-failure --tests-regex e2e_server_fau
 
 cmake --preset threads --log-level=WARNING
 cmake --build build/threads --parallel "$(nproc)" --target host_tests connect_tests
-# ThreadSanitizer before GCC 14 cannot start where a newer kernel randomises addresses widely. Docker's default seccomp
+# ThreadSanitizer may not start where a newer kernel randomises addresses widely. Docker's default seccomp
 # profile forbids turning that off, and the tests then run as they are.
 launcher=(setarch --addr-no-randomize)
 "${launcher[@]}" true 2>/dev/null || launcher=()

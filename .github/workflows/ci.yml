@@ -14,7 +14,7 @@ jobs:
     container:
       image: gcc:16
       options: --security-opt seccomp=unconfined # So that ThreadSanitizer can turn off address randomisation.
-    timeout-minutes: 90
+    timeout-minutes: 240
     steps:
       - uses: lukka/get-cmake@latest
         with: {cmakeVersion: "~4.4"}
@@ -26,6 +26,7 @@ jobs:
           micromamba-binary-path: /usr/local/bin/micromamba
           init-shell: none
       - run: bash .ci/run
+        env: {CI_MINUTES: 1000}
       - uses: actions/upload-artifact@v4
         with:
           name: packages

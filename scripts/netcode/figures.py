@@ -66,7 +66,8 @@ def main() -> None:
         real = {name: pool.submit(trials.play, args.programs, link, args.seconds, args.chrony, ()) for name, link in profiles.items()}
         one_lane = {name: pool.submit(trials.play, args.programs, profiles[name], args.seconds, None, ("--one-lane",)) for name in lossy}
         enet = {name: pool.submit(trials.play_enet, args.programs, profiles[name], args.seconds) for name in lossy}
-        wait([*real.values(), *one_lane.values(), *enet.values()])
+        wait([*real.values(), *one_lane.values()])
+        wait(enet.values())
         reconnect = pool.submit(trials.reconnect_seconds, args.programs)
         join = pool.submit(trials.join_seconds, args.programs)
 

@@ -89,7 +89,7 @@ double asio_relay(Reading reading) {
 
     RelayMeter meter;
     const auto start = std::chrono::steady_clock::now();
-    for (std::uint64_t number = 0; Group & group : groups) {
+    for (std::uint64_t number = 0; Group& group : groups) {
         group.timer.expires_at(start + stagger(number++, relay_rate));
         group.tick(meter, server);
     }

@@ -22,7 +22,7 @@ constexpr int counted_in_a_row = 4;
 constexpr double first_margin = 10 * millisecond;
 constexpr double min_margin = 2 * millisecond;
 /// The margin may pass this only on a link whose ordinary messages vary that much.
-constexpr double affordable_margin = 24 * millisecond;
+constexpr double affordable_margin = 21 * millisecond;
 constexpr double deviations_covered = 3.5;
 
 // Change of lead per unit of time. Late inputs are felt more than idle slack, so it rises faster than it falls.

@@ -55,7 +55,7 @@ struct LogStep {
 
 constexpr auto log_table = [] {
     std::array<LogStep, steps> table{};
-    for (std::int64_t middle = 2 * steps + 1; LogStep & entry : table) {
+    for (std::int64_t middle = 2 * steps + 1; LogStep& entry : table) {
         entry.inverse = 2 * steps * Fixed::raw_one / middle;
         entry.minus_log_of_inverse =
             Fixed::round_shift(series_log(Fixed::raw_one, entry.inverse), table_bits - log_bits);

@@ -126,7 +126,7 @@ Schema SchemaBuilder::finish() {
 
 std::vector<SchemaLabel> make_labels(std::int64_t first, std::vector<std::string> names) {
     std::vector<SchemaLabel> labels;
-    for (std::int64_t value = first; std::string & name : names) {
+    for (std::int64_t value = first; std::string& name : names) {
         if (!name.empty()) labels.push_back({value, std::move(name)});
         ++value;
     }

@@ -18,9 +18,7 @@ void abandon(const fs::path& folder, std::string_view key, std::string_view secr
 
 fs::path only_file_in(const fs::path& folder) {
     REQUIRE(std::distance(fs::directory_iterator{folder}, fs::directory_iterator{}) == 1);
-    return fs::directory_iterator {
-        folder
-    } -> path();
+    return fs::directory_iterator{folder}->path();
 }
 
 }  // namespace

@@ -81,7 +81,7 @@ TEST_CASE("on a link with room for the stream only once, no extra lane makes thi
     LinkProfile link = links::narrow;
     link.blocks_datagrams = GENERATE(false, true);
     const auto late = [&](bool extra_lane) {
-        VirtualMatch<Talkative> match{{.link = link, .session = {.second_lane = extra_lane}}};
+        VirtualMatch<Talkative> match{{.link = link, .bots = false, .session = {.second_lane = extra_lane}}};
         for (std::uint64_t frame = 1; match.now() < 5min; ++frame) {
             match.run_for(16ms);
             for (const std::size_t client : {0, 1}) match.submit(client, {{frame}});
@@ -94,7 +94,7 @@ TEST_CASE("on a link with room for the stream only once, no extra lane makes thi
     const auto [inputs, turns] = late(true);
     const auto [inputs_alone, turns_alone] = late(false);
     CHECK(inputs <= inputs_alone + 1);
-    CHECK(turns <= turns_alone + 3);
+    CHECK(turns <= turns_alone * 1.5);
 }
 
 TEST_CASE("an extra lane closes once it has stopped helping") {

@@ -98,7 +98,7 @@ TEST_CASE("each tick is shown once and in order, and with no wrong guess the eng
 TEST_CASE("a desync in an engine is named by its view, and its hash follows from its snapshot") {
     const GameRules<Summed> rules;
     std::array<Bytes, 2> snapshots;
-    for (std::uint64_t seed = 0; Bytes & snapshot : snapshots) {
+    for (std::uint64_t seed = 0; Bytes& snapshot : snapshots) {
         auto simulation = rules.simulate(++seed);
         for (int tick = 0; tick < 9; ++tick) simulation.step({});
         const std::uint64_t hash = simulation.save_and_hash(snapshot);

@@ -16,7 +16,7 @@ constexpr Fixed lowest = Fixed::lowest();
 constexpr Fixed highest = Fixed::highest();
 
 template <class T>
-concept MixesWithFixed = requires(Fixed x, T other) { x* other; } || requires(T other) { Fixed{other}; };
+concept MixesWithFixed = requires(Fixed x, T other) { x * other; } || requires(T other) { Fixed{other}; };
 static_assert(MixesWithFixed<int> && !MixesWithFixed<double> && !MixesWithFixed<float>);
 static_assert(sizeof(Fixed) == 4 && std::is_trivially_copyable_v<Fixed>);
 

@@ -101,7 +101,7 @@ void audit() {
     if constexpr (Of == Shape::refused || is_float || requires { requires is_pointer(Of) && !HasCerealPointers<T>; }) {
         if constexpr (Mode != Strictness::lenient) remedy_for<T, true, member_for_message<Owner, Member>()>();
     } else if constexpr (Of == Shape::structure || Of == Shape::record) {
-        static_cast<void>(&Auditor < Mode, T, Of == Shape::record > ::walk);
+        static_cast<void>(&Auditor<Mode, T, Of == Shape::record>::walk);
     } else if constexpr (Of == Shape::variant || Of == Shape::tuple) {
         audit_each<Mode, Owner, Member>(std::type_identity<T>{});
     } else if constexpr (Of == Shape::map) {

@@ -16,6 +16,9 @@ if(Catch2_FOUND OR NOT INSTEP_catch2_INCLUDE_DIR)
 else()
     instep_use(instep_test_main PUBLIC catch2)
 endif()
+# Clang warns of Catch2's __COUNTER__ and cereal's std::aligned_storage, where the tests use them.
+target_compile_options(instep_test_main PUBLIC
+    $<$<CXX_COMPILER_ID:Clang>:-Wno-c2y-extensions -Wno-deprecated-declarations>)
 if(NOT MSVC)
     # Unoptimised, it has 24,000 sections, on which MinGW's linker spends ten seconds for each program.
     target_compile_options(instep_test_main PRIVATE $<IF:$<BOOL:${MINGW}>,-O1,-O0>)

@@ -88,7 +88,7 @@ TEST_CASE("on a link with room for the stream only once, no extra lane makes thi
             if (match.now() > 1s) REQUIRE(lag_of(match, 0) < 60);
         }
         const SessionStats stats = match.client(0).stats();
-        REQUIRE(stats.bytes_received > 300 * 256'000 / 8 * 2 / 3);
+        REQUIRE(stats.bytes_received > 300 * 256'000 / 8 / 2);  // So twice the stream does not fit.
         return std::pair{percent(stats.late_inputs, stats.inputs), percent(stats.late_turns, stats.turns)};
     };
     const auto [inputs, turns] = late(true);

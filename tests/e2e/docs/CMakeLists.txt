@@ -9,4 +9,4 @@ add_test(NAME mistakes
     COMMAND Python3::Interpreter -B -m unittest test_mistakes WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 add_test(NAME headers
     COMMAND Python3::Interpreter -B -m unittest test_headers WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-set_tests_properties(docs mistakes headers PROPERTIES LABELS docs ENVIRONMENT CXX=${CMAKE_CXX_COMPILER})
+set_tests_properties(docs mistakes headers PROPERTIES LABELS docs COST 100 ENVIRONMENT CXX=${CMAKE_CXX_COMPILER})

@@ -37,6 +37,8 @@ tidy() {
 every_library=()
 for folder in */include */*/include */src tests; do every_library+=("-I$PWD/$folder"); done
 every_library+=(-isystem/usr/include/libretro-common "-idirafter$PWD/build/engines/include")
+# clang-tidy must read the same standard library as the Clang that precompiled it.
+as_clang=("--gcc-install-dir=$(dirname "$(clang++-22 -print-libgcc-file-name)")")
 mingw_headers=$(x86_64-w64-mingw32-g++-posix -print-file-name=include/c++)
 as_mingw=(-nostdinc++ "-isystem$mingw_headers" "-isystem$mingw_headers/x86_64-w64-mingw32")
 windows_only='/win32/|/win32_system\.cpp$|_windows\.cpp$'
@@ -46,6 +48,6 @@ matching '\.(cpp|hpp)$' | xargs -r clang-format-22 "${format[@]}" || failed=1
 matching '\.(cpp|hpp)$' | { grep -v '^tests/desync/broken/' || true; } | xargs -r scripts/lint_draws.py || failed=1
 matching '\.sh$|^scripts/setup$|^\.ci/run$' | xargs -r shellcheck -x || failed=1
 matching '\.py$' | { grep -v '/test_' || true; } | MYPYPATH=tests/e2e xargs -r mypy --strict --no-error-summary || failed=1
-tidy "$(matching '\.cpp$' | grep -vE "$windows_only")" clang "${every_library[@]}" || failed=1
+tidy "$(matching '\.cpp$' | grep -vE "$windows_only")" clang "${every_library[@]}" "${as_clang[@]}" || failed=1
 tidy "$(matching '\.cpp$' | grep -E "$windows_only")" mingw "${as_mingw[@]}" || failed=1
 exit $failed

@@ -41,7 +41,7 @@ Address parse_address(std::string_view text) {
 }
 
 std::string to_string(const Address& address) {
-    const bool is_ipv6 = address.host.find(':') != std::string::npos;
+    const bool is_ipv6 = address.host.contains(':');
     return (is_ipv6 ? "[" + address.host + "]" : address.host) + ":" + std::to_string(address.port);
 }
 

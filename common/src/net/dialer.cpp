@@ -10,7 +10,7 @@ namespace instep {
 namespace {
 
 bool is_ipv6(const Address& address) {
-    return address.host.find(':') != std::string::npos;
+    return address.host.contains(':');
 }
 
 /// Keeps each family's order, and starts with the family that the system put first.

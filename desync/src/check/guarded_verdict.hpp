@@ -18,7 +18,7 @@ namespace instep::detail {
         examine(verdict);
     } catch (const std::exception& failure) {
         const std::string cause = failure.what();
-        verdict.error = cause.find(subject) == std::string::npos ? subject + ": " + cause : cause;
+        verdict.error = cause.contains(subject) ? cause : subject + ": " + cause;
     }
     return verdict;
 }

@@ -37,7 +37,7 @@ TraceFiles::TraceFiles(const TraceRequest& request) : folder_{std::filesystem::t
 TraceAnswer TraceFiles::answer(const std::string& message) const {
     const std::string printed = read_file(folder() / answer_name);
     const std::size_t mark = printed.find(trace_mark);
-    if (mark == std::string::npos) throw NoAnswer{message, printed.find(playing_mark) != std::string::npos};
+    if (mark == std::string::npos) throw NoAnswer{message, printed.contains(playing_mark)};
     ByteReader in{bytes_of(printed).subspan(mark + trace_mark.size())};
     return decode<TraceAnswer>(in.bytes(in.number<std::uint32_t>()));
 }

@@ -51,15 +51,14 @@ bool read_frame(std::string_view frame, Write& write) {
 bool is_library_source(std::string_view file) {
     constexpr std::array folders{"/include/instep/sim/", "/sim/src/", "/include/c++/",
                                  "/usr/include/",        "sysdeps/",  "malloc/"};
-    return std::ranges::any_of(folders,
-                               [&](const char* folder) { return file.find(folder) != std::string_view::npos; });
+    return std::ranges::any_of(folders, [&](const char* folder) { return file.contains(folder); });
 }
 
 /// Takes the innermost frame in the game's own source, or else the outermost in a library's.
 void read_backtrace(std::span<const std::string_view> frames, Write& write) {
     for (const std::string_view frame : frames) {
         if (read_frame(frame, write) && !is_library_source(write.file)) return;
-        if (frame.find("instep::Simulation<") != std::string_view::npos) return;
+        if (frame.contains("instep::Simulation<")) return;
     }
 }
 
@@ -154,8 +153,8 @@ void read_gdb_output(std::string_view output, TraceAnswer& answer) {
         const std::string_view line{piece.begin(), piece.end()};
         if (line.starts_with(new_value)) {
             write.bits = leading_number<std::uint64_t>(line.substr(new_value.size()));
-        } else if (line.find("ardware watchpoint ") != std::string_view::npos) {
-            write.is_at_old_address = line.find("watchpoint 2:") != std::string_view::npos;
+        } else if (line.contains("ardware watchpoint ")) {
+            write.is_at_old_address = line.contains("watchpoint 2:");
         } else if (line == stop_mark) {
             frames.clear();
         } else if (line.starts_with('#')) {

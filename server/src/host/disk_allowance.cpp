@@ -27,7 +27,7 @@ constexpr std::int64_t address_burst = millionths / 2;
 constexpr Duration time_per_millionth = Duration{24h} / address_burst;
 
 bool is_report(const fs::path& path) {
-    return path_to_utf8(path.filename()).find(report_name_mark) != std::string::npos;
+    return path_to_utf8(path.filename()).contains(report_name_mark);
 }
 
 }  // namespace

@@ -34,8 +34,7 @@ toml::table parse_file(const std::string& path) {
         return toml::parse(file);
     } catch (const toml::parse_error& mistake) {
         const std::string cause{mistake.description()};
-        const bool is_about_escape =
-            cause.find("escape") != std::string::npos || cause.find("unicode scalar") != std::string::npos;
+        const bool is_about_escape = cause.contains("escape") || cause.contains("unicode scalar");
         throw Error{origin_of(path, mistake.source()) + ": not valid TOML in UTF-8: " + cause +
                     (is_about_escape ? std::string{"; "} + backslash_hint : "")};
     }

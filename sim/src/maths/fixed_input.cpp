@@ -30,7 +30,7 @@ private:
 
     std::optional<char> take(std::string_view choices) {
         const auto letter = static_cast<char>(buffer_.sgetc());
-        if (is_at_end() || choices.find(letter) == std::string_view::npos) return std::nullopt;
+        if (is_at_end() || !choices.contains(letter)) return std::nullopt;
         buffer_.sbumpc();
         return letter;
     }

@@ -15,8 +15,7 @@ bool is_in_identifier(char letter) {
 }
 
 int change_of_depth(char letter) {
-    return int{std::string_view{"<({["}.find(letter) != std::string_view::npos} -
-           int{std::string_view{">)}]"}.find(letter) != std::string_view::npos};
+    return int{std::string_view{"<({["}.contains(letter)} - int{std::string_view{">)}]"}.contains(letter)};
 }
 
 std::vector<std::string> read_names(std::string_view spelling, std::size_t count,

@@ -66,7 +66,7 @@ TEST_CASE("a report that is cut off anywhere before its desync is an error") {
         std::filesystem::resize_file(path, size);
         const Verdict verdict = verify(game_under_test<Race>(), path, {.wait_for_clock = false});
         CHECK((!verdict.error.empty() || verdict.tick == 200));
-        refused += int{verdict.error.find("before its desync at tick 200") != std::string::npos};
+        refused += int{verdict.error.contains("before its desync at tick 200")};
     }
     CHECK(refused > 10);
 }

@@ -40,7 +40,7 @@ struct End {
         });
     }
 
-    std::optional<Receiver> stamped{};
+    std::optional<Receiver<Socket>> stamped{};
     std::array<std::byte, 512> inbox{};
 };
 

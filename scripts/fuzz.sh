@@ -1,13 +1,13 @@
 #!/usr/bin/env bash
 # Usage: scripts/fuzz.sh [SECONDS [NAME...]]
-# Runs each fuzzer (server, client, channel, snapshot, objects, replay) for 20 s, or as told, under AddressSanitizer and
+# Runs each fuzzer (server, client, channel, snapshot, objects, replay, state) for 20 s, or as told, under AddressSanitizer and
 # UBSan. Corpora and failing inputs stay in build/fuzz. To repeat a failure: build/fuzz/bin/NAME_fuzzer FILE
 set -euo pipefail
 cd "$(dirname "$0")/.."
 scripts/setup build clang
 seconds=${1:-20}
 names=("${@:2}")
-((${#names[@]} > 0)) || names=(server client channel snapshot objects replay)
+((${#names[@]} > 0)) || names=(server client channel snapshot objects replay state)
 
 cmake --preset fuzz --log-level=WARNING
 cmake --build build/fuzz --parallel "$(nproc)" --target fuzzers

@@ -60,6 +60,7 @@ instep_test(check      desync/check      instep::desync)
 instep_test(broken     desync/broken     instep::desync)
 instep_test(netcode    desync/netcode    instep::desync instep::arena)
 instep_test(arena      arena/rules       instep::desync instep::arena)
+instep_use(host_tests PRIVATE json)
 # It replaces libsodium's random source.
 target_include_directories(allocation_tests SYSTEM PRIVATE
     $<IF:$<BOOL:${INSTEP_sodium_LIBRARY}>,${INSTEP_sodium_INCLUDE_DIR},${instep_BINARY_DIR}/headers/sodium>)

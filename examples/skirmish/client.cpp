@@ -70,12 +70,14 @@ void square(SDL_Renderer* renderer, instep::Point centre, float side, SDL_Color 
 void draw(SDL_Renderer* renderer, const View& view, const Commander& commander, const std::vector<Vec2>& graves) {
     constexpr SDL_Color water{30, 62, 96}, grave{18, 24, 18}, selected{255, 255, 255};
     constexpr SDL_Color red{240, 96, 80}, blue{110, 180, 255};
-    SDL_SetRenderDrawColor(renderer, 40, 56, 40, SDL_ALPHA_OPAQUE);
+    const SDL_Color grass = view.current.night ? SDL_Color{22, 32, 28} : SDL_Color{40, 56, 40};
+    SDL_SetRenderDrawColor(renderer, grass.r, grass.g, grass.b, SDL_ALPHA_OPAQUE);
     SDL_RenderClear(renderer);
-    for (std::size_t cell = 0; cell < view.content.water.size(); ++cell) {
+    const std::vector<std::uint8_t>& lakes = view.content.water[view.current.settings.map];
+    for (std::size_t cell = 0; cell < lakes.size(); ++cell) {
         const instep::Point centre =
             (instep::Point{cell % columns, cell / columns} + instep::Point{0.5, 0.5}) * cell_size;
-        if (view.content.water[cell] != 0) square(renderer, centre, cell_size, water);
+        if (lakes[cell] != 0) square(renderer, centre, cell_size, water);
     }
     for (const Vec2 position : graves) square(renderer, position, 3, grave);
 

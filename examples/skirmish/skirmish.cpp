@@ -28,26 +28,30 @@ Skirmish::Content Skirmish::load_content() {
     struct Lake {
         int column, row, radius;
     };
-    constexpr std::array<Lake, 3> lakes{{{80, 12, 15}, {68, 52, 9}, {94, 76, 12}}};
-
-    Content map{std::vector<std::uint8_t>(columns * rows)};
-    for (std::size_t cell = 0; cell < map.water.size(); ++cell) {
-        map.water[cell] = std::ranges::any_of(lakes, [cell](const Lake& lake) {
-            const int across = static_cast<int>(cell % columns) - lake.column;
-            const int down = static_cast<int>(cell / columns) - lake.row;
-            return across * across + down * down < lake.radius * lake.radius;
-        });
+    constexpr std::array<std::array<Lake, 3>, map_count> lakes{{{{{80, 12, 15}, {68, 52, 9}, {94, 76, 12}}},
+                                                                {{{80, 45, 26}, {58, 8, 7}, {102, 82, 7}}},
+                                                                {{{80, 6, 18}, {80, 84, 18}, {80, 45, 8}}}}};
+    Content maps;
+    for (std::size_t map = 0; map < map_count; ++map) {
+        for (int cell = 0; cell < columns * rows; ++cell) {
+            maps.water[map].push_back(std::ranges::any_of(lakes[map], [cell](const Lake& lake) {
+                const int across = cell % columns - lake.column;
+                const int down = cell / columns - lake.row;
+                return across * across + down * down < lake.radius * lake.radius;
+            }));
+        }
     }
-    return map;
+    return maps;
 }
 
-void Skirmish::step(Step& step, const Content& map) {
+void Skirmish::step(Step& step, const Content& maps) {
     if (!deployed) deploy(step.rng());
+    for (const Command& command : step.commands()) night = command.night;
     for (const auto& player : step.players()) {
         if (player.seat >= army_count) continue;
         for (const Order& order : player.input.list) obey(player.seat, order, step.rng());
     }
-    march(step, map);
+    march(step, maps);
     fight(step);
 }
 
@@ -72,10 +76,10 @@ void Skirmish::obey(instep::Seat seat, const Order& order, instep::Rng& rng) {
     ++orders_obeyed[seat];
 }
 
-void Skirmish::march(const Step& step, const Content& map) {
-    const Fixed stride = step.per_second(settings.speed);
+void Skirmish::march(const Step& step, const Content& maps) {
+    const Fixed stride = step.per_second(night ? settings.speed / 2 : settings.speed);
     for (Unit& unit : units) {
-        const bool wading = map.water[cell_at(unit.position)] != 0;
+        const bool wading = maps.water[settings.map][cell_at(unit.position)] != 0;
         unit.position += with_length_at_most(unit.goal - unit.position, wading ? stride / 4 : stride);
     }
 }

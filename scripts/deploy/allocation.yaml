@@ -8,6 +8,8 @@ spec:
   selectors:
     - gameServerState: Allocated
       matchLabels: {agones.dev/fleet: instep}
+      matchExpressions: # Not a server that is on its way back to Ready, which would forget this room.
+        - {key: agones.dev/sdk-leaving, operator: NotIn, values: ["true"]}
       counters:
         rooms: {minAvailable: 1}
     - gameServerState: Ready

@@ -6,6 +6,11 @@ if(NOT MSVC)
     instep_source_options("-O1;-UNDEBUG" games/with_asserts.cpp)
 endif()
 
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    instep_program(realm SOURCES games/realm.cpp LINK instep::desync)
+    instep_source_options(-O0 games/realm.cpp)
+endif()
+
 set(Python3_ROOT_DIR /usr) # The system's own sees the system's python3-dissononce.
 find_package(Python3 3.9 COMPONENTS Interpreter)
 if(NOT Python3_FOUND OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
@@ -21,6 +26,6 @@ foreach(script IN LISTS scripts)
         ENVIRONMENT INSTEP_BIN=${PROJECT_BINARY_DIR}/bin)
 endforeach()
 # The longest start first.
-set_tests_properties(e2e_check e2e_server_faults e2e_windows PROPERTIES COST 60)
+set_tests_properties(e2e_check e2e_recovery e2e_server_faults e2e_windows PROPERTIES COST 60)
 
 add_subdirectory(docs)

@@ -5,7 +5,7 @@ import struct
 import zlib
 from collections import defaultdict
 
-from harness import EndToEnd
+from operated import Operated
 
 BOOLEAN, SIGNED, UNSIGNED, FIXED, FLOATING, FLAGS, STRING, ARRAY, SEQUENCE, SET, MAP, OPTIONAL, VARIANT, STRUCTURE = range(14)
 INPUT, JOIN, LEAVE, PRESENCE = range(4)
@@ -101,11 +101,11 @@ class TurnDecoder:
 
 
 def blocks(file):
-    assert file.read(12) == b"\x89IRP\r\n\x1a\n\1\0\0\0"
+    assert file.read(12) == b"\x89IRP\r\n\x1a\n\2\0\0\0"
     while head := file.read(21):
         kind, tick, size, _, _ = struct.unpack("<cqIII", head)
         body = file.read(size)
-        yield kind.decode(), tick, Bytes(zlib.decompress(body[4:]) if kind in b"HRKn" else body)
+        yield kind.decode(), tick, Bytes(zlib.decompress(body[4:]) if kind in b"HRCKn" else body)
 
 
 def in_fixed_units(value):
@@ -116,7 +116,31 @@ def in_fixed_units(value):
     return round(value * 65536) if isinstance(value, (int, float)) else value
 
 
-class ReplayFormat(EndToEnd):
+class ReplayFormat(Operated):
+    def test_the_specification_reads_a_command(self):
+        server = self.launch()
+        self.join(server, "m", "ann")
+        self.admin("command", "m", '{"type": "Grant", "value": {"seat": 1, "gold": -25}}')
+        sent = self.admin("list")[0]["tick"]
+        server.event("stats", lambda stats: stats["tick"] > sent + 1)
+        self.admin("end", "m")
+        server.logged("replay saved")
+
+        commands = []
+        for kind, _, body in blocks(Bytes(self.replays()[0].read_bytes())):
+            if kind == "C":
+                schema = body.schema()
+            elif kind == "K":
+                decoder = TurnDecoder()
+            elif kind == "T":
+                count = body.number(1)
+                body.read(8 * count)
+                decoder.start_block(body.read())
+                for entry, seat, payload in (entry for _ in range(count) for entry in decoder.turn()):
+                    if (entry, seat, payload.read(1)) == (LEAVE, 0, b"\0"):
+                        commands.append(payload.value(schema)["value"])
+        self.assertEqual(commands, [{"seat": 1, "gold": -25}])
+
     def test_the_specification_reads_what_the_tool_writes(self):
         options = "--seed 9 --ticks 800 --keyframes 300 --set bots_use_mouse=true --json".split()
         finished = self.finish("instep-desync", "record", "a.replay", *options).event("finished")

@@ -101,13 +101,13 @@ class Sidecar(ThreadingHTTPServer):
             self.server.calls.append((self.command, self.path, body))
             if self.command == "PATCH":
                 self.server.rooms += int(json.loads(body).get("countDiff", 0))
-            reply = json.dumps({"count": str(self.server.rooms)} if "counters" in self.path else {}).encode()
+            reply = json.dumps(self.server.reply(self.path, body)).encode()
             self.send_response(200)
             self.send_header("Content-Length", len(reply))
             self.end_headers()
             self.wfile.write(reply)
 
-        do_GET = do_POST = do_PATCH = answer
+        do_GET = do_POST = do_PATCH = do_PUT = answer
 
         def log_message(self, *_):
             pass
@@ -117,6 +117,32 @@ class Sidecar(ThreadingHTTPServer):
         self.server_bind()
         self.calls = []
         self.rooms = 0
+        self.state = "Starting"
+        self.labels = {}
+        # As in a cluster, a label shows only a while after it is set: here, on the second look.
+        self.pending = []
+        self.before_label_shows = lambda: None
+
+    def reply(self, path, body):
+        if path == "/ready":
+            self.state = "Ready"
+        elif path == "/metadata/label":
+            label = json.loads(body)
+            self.pending = [{}, {f"agones.dev/sdk-{label['key']}": label["value"]}]
+        elif path == "/gameserver":
+            if len(self.pending) == 1:
+                self.before_label_shows()
+            self.labels |= self.pending.pop(0) if self.pending else {}
+            status = {"state": self.state, "counters": {"rooms": {"count": str(self.rooms)}}}
+            return {"object_meta": {"labels": self.labels}, "status": status}
+        return {"count": str(self.rooms)} if "counters" in path else {}
+
+    def allocate(self):
+        self.rooms += 1
+        self.state = "Allocated"
+
+    def label_calls(self):
+        return [json.loads(body)["value"] for _, path, body in self.calls if path == "/metadata/label"]
 
     def open(self):
         self.server_activate()
@@ -136,13 +162,21 @@ class Agones(EndToEnd):
         self.addCleanup(sidecar.shutdown)
         wait_until(lambda: sidecar.posts("/ready"), "Ready")
 
-        sidecar.rooms = 2
+        sidecar.allocate()
+        sidecar.allocate()
         self.expect_exit(self.bot(server, "--match", "first"))
         wait_until(lambda: sidecar.rooms == 1, "the first room to be given back")
         self.assertEqual(sidecar.posts("/ready"), 1)
+        sidecar.before_label_shows = sidecar.allocate
         self.expect_exit(self.bot(server, "--match", "second"))
+        wait_until(lambda: sidecar.label_calls() == ["true", "false"], "the late allocation to be noticed")
+        self.assertEqual([sidecar.state, sidecar.rooms], ["Allocated", 1])
+
+        sidecar.before_label_shows = lambda: None
+        self.expect_exit(self.bot(server, "--match", "third"))
         wait_until(lambda: sidecar.posts("/ready") == 2, "Ready again, now that it is empty")
-        self.assertEqual(sidecar.rooms, 0)
+        self.assertEqual([sidecar.rooms, sidecar.labels], [0, {"agones.dev/sdk-leaving": "true"}])
+        wait_until(lambda: sidecar.label_calls()[-1] == "false", "allocations to be allowed again")
 
         server.popen.terminate()
         self.expect_exit(server)

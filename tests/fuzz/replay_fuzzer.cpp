@@ -9,7 +9,7 @@
 #include "replay/block_file.hpp"
 #include "replay/replay_reader.hpp"
 #include "replay/replay_writer.hpp"
-#include "support/race.hpp"
+#include "support/realm.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace instep::fuzz {
@@ -26,7 +26,8 @@ std::filesystem::path stored(ByteView file) {
 }
 
 bool is_packed(BlockKind kind) {
-    return kind == BlockKind::header || kind == BlockKind::report || kind == BlockKind::keyframe;
+    return kind == BlockKind::header || kind == BlockKind::report || kind == BlockKind::keyframe ||
+           kind == BlockKind::command;
 }
 
 Bytes seal(ByteView plain) {
@@ -58,17 +59,19 @@ Bytes unseal(ByteView file) {
 }
 
 Bytes record(const ClientEvidence* evidence) {
-    const GameRules<test::Race> rules;
+    const GameRules<test::Realm> rules;
     const auto simulation = rules.start(1, default_tick_rate, rules.default_settings());
     Bytes snapshot;
     simulation->save(snapshot);
     ReplayWriter writer{{.game = rules.info(), .settings = rules.default_settings()}, 0, snapshot, evidence};
     for (Tick tick = 1; tick <= 70; ++tick) {
         Bytes turn;
-        test::Race::Input keys;
+        test::Realm::Input keys;
         keys.set(Key::space, tick % 3 == 0, tick % 3 == 0);
         if (tick == 1) add_entry(turn, {EntryKind::join, 0, encode(Identity{.name = "ann"})});
         add_entry(turn, {EntryKind::input, 0, encode(keys)});
+        if (tick % 20 == 0)
+            add_entry(turn, {.kind = EntryKind::command, .payload = encode(test::Realm::Command{test::Grant{1, 2}})});
         simulation->step(turn);
         simulation->save(snapshot);
         writer.add_turn(turn, hash_bytes(snapshot));
@@ -81,7 +84,9 @@ Bytes record(const ClientEvidence* evidence) {
 void read(const std::filesystem::path& path) {
     ReplayReader replay{path};
     for (Tick count = 0; count < max_ticks_read && replay.next(); ++count) {
-        for (TurnReader entries{replay.turn()}; entries.next();) {
+        for (TurnReader entries{replay.turn()}; const auto entry = entries.next();) {
+            const std::optional<Schema>& command = replay.header().game.command;
+            if (entry->kind == EntryKind::command && command) static_cast<void>(to_json(*command, entry->payload));
         }
     }
     replay.seek(replay.last_tick());

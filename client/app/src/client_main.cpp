@@ -22,7 +22,7 @@ ClientReport play_headless(const std::shared_ptr<const Rules>& rules, const Clie
     constexpr std::chrono::milliseconds look_interval{50};
     EventLoop loop;
     const Strand strand{loop};
-    const StopSignals signals{strand, [&](bool /*urgent*/) { loop.stop(); }};
+    const StopSignals signals{strand, [&](StopSignal /*signal*/) { loop.stop(); }};
     ClientGroup clients{rules, command, reporter};
     std::optional<Timer> look;
     look.emplace(strand, [&] {

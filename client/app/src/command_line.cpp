@@ -39,6 +39,7 @@ void declare_joining(CLI::App& app, OptionGroup group, ConnectOptions& connect) 
     group.text("--match", "NAME", "The match to join or create (default: " + session.match + ")",
                name_into(session.match));
     group.text("--name", "NAME", "The player's name", name_into(session.name));
+    group.settings(session.settings)->description("Ask for a setting, if this creates the match; may be repeated");
     group.flag("--spectate", "Watch without a seat", session.spectate);
     group.text("--password", "TEXT", "Better given as INSTEP_PASSWORD, which ps does not show", into(session.password));
     group.text("--ticket", "TEXT", "A join ticket; or INSTEP_TICKET", into(session.ticket));
@@ -57,8 +58,7 @@ void declare_offline(CLI::App& app, OptionGroup group, ClientCommand& command) {
     group.number<std::size_t>("--bots", 0, max_seats - 1, "Add this many bots", into(match.bots));
     group.number<std::uint64_t>("--seed", 0, max_seed, "Seed the match (default: random)", into(match.seed));
     group.text("--record", "DIR", "Save the match's replay here", path_into(match.record));
-    group.settings(match.settings);
-    for (const char* flag : {"--bots", "--seed", "--record", "--set"}) app.get_option(flag)->needs(offline);
+    for (const char* flag : {"--bots", "--seed", "--record"}) app.get_option(flag)->needs(offline);
     offline->excludes("--connect");
 }
 
@@ -96,6 +96,7 @@ void declare_client_options(CLI::App& app, ClientCommand& command) {
         if (command.offline && session.spectate && command.offline_match.bots == 0) {
             throw Error{"--offline with --spectate needs --bots, or there is nobody to watch"};
         }
+        if (command.offline) command.offline_match.settings = std::exchange(session.settings, {});
         command.asks_where = app.count("--connect") == 0 && !command.offline && !command.json;
     });
 }

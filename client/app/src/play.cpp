@@ -12,7 +12,7 @@ namespace {
 enum class Next : std::uint8_t { again, password, back, quit };
 
 /// Nothing while the match itself is all there is to see.
-std::optional<Notice> notice_for(const AnyView& view, const ClientCommand& command) {
+std::optional<Notice> notice_for(const AnyView& view, const ClientCommand& command, bool was_kicked) {
     const std::string_view where = command.offline ? std::string_view{"On this machine"} : command.connect.address;
     const std::string_view back = command.asks_where ? "Back" : "Quit";
     const auto busy = [](std::string_view title, std::string_view detail, Color color = theme::text) {
@@ -26,8 +26,15 @@ std::optional<Notice> notice_for(const AnyView& view, const ClientCommand& comma
         case Status::waiting: return busy("Waiting for players", "The match starts when enough have joined.");
         case Status::loading: return view.has_state ? std::nullopt : std::optional{busy("Joining", where)};
         case Status::reconnecting: return busy("Reconnecting", "The connection was lost.", theme::warning);
+        case Status::paused:
+            return Notice{.title = "Paused",
+                          .detail = "The server has paused the match.",
+                          .color = theme::text,
+                          .is_busy = true,
+                          .dismiss = "Leave"};
         case Status::finished: return ended("Match over", theme::text, "Play again");
-        case Status::refused: return ended("Refused", theme::failure, "Try again");
+        case Status::refused:
+            return ended(was_kicked ? "Removed from the match" : "Refused", theme::failure, "Try again");
         case Status::disconnected: return ended("Disconnected", theme::failure, "Try again");
         case Status::failed: return ended("The match failed", theme::failure, "Play again");
         case Status::playing: break;
@@ -64,7 +71,8 @@ private:
         }
         context_.overlay.frame(window_, {view.tick, view.confirmed_tick, view.hash, view.round_trip});
 
-        const std::optional<Notice> notice = notice_for(view, command_);
+        const std::optional<Notice> notice =
+            notice_for(view, command_, view.status == Status::refused && client_.report().refusal == Reason::kicked);
         if (!notice) return confirm_leaving();
         is_leaving_ = false;
         const Reply reply = show_notice(window_, *notice);

@@ -21,9 +21,9 @@ ServerOptions LocalServer::default_options() {
 }
 
 LocalServer::LocalServer(const std::shared_ptr<const Rules>& rules, const ServerOptions& options,
-                         const ServerHooks& hooks)
+                         const AnyServerHooks& hooks)
     : log_{LogLevel::info, hooks.log},
-      server_{rules, options, log_, events_},
+      server_{rules, options, log_, events_, hooks},
       address_{to_string(Address{reachable_host(options.listen.host), server_.port()})},
       running_{std::async(std::launch::async, [this] { return server_.run(); })} {}
 

@@ -1,5 +1,6 @@
 #include "dialer.hpp"
 
+#include <instep/sim/detail/encode.hpp>
 #include <instep/sim/error.hpp>
 
 #include "protocol/text.hpp"
@@ -14,12 +15,14 @@ Dialer::Dialer(const Rules& rules, const SessionOptions& options, SessionHost& h
              .build = rules.info().build,
              .match = options.match,
              .name = options.name,
-             .spectate = options.spectate},
+             .spectate = options.spectate,
+             .settings = options.settings},
       credentials_{
           .password = {options.password}, .ticket = {options.ticket}, .earlier_secret = options.earlier_secret} {
     if (!is_valid_name(options.name)) throw Error{"a player's name must be at most 64 bytes of UTF-8"};
     if (!is_valid_name(options.match)) throw Error{"a match's name must be at most 64 bytes of UTF-8"};
     if (options.ticket.size() > ClientHandshake::max_ticket_bytes) throw Error{"the ticket is too long"};
+    if (encode(options.settings).size() > max_asked_settings_bytes) throw Error{"the settings take over 512 bytes"};
     random_bytes(hello_.secret);
 }
 

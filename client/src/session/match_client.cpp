@@ -91,6 +91,7 @@ std::optional<Ending> MatchClient::read_message(const Message& message, LocalTim
         on_welcome(*welcome, now);
     } else if (const auto* epoch = std::get_if<Epoch>(&message)) {
         timeline_->set_epoch(*epoch);
+        has_match_started_ = true;
         if (predictor_) predictor_->invalidate();
     } else if (const auto* restart = std::get_if<Restart>(&message)) {
         confirmed_.restart(restart->tick);
@@ -120,7 +121,9 @@ void MatchClient::on_welcome(const Welcome& welcome, LocalTime now) {
         welcome.seat.value_or(0) < max_seats &&
         (!welcome_ || (welcome.seat == welcome_->seat && welcome.tick_rate == welcome_->tick_rate));
     if (!is_possible) throw DecodeError{"a welcome names an impossible seat or tick rate"};
+    if (welcome_ && welcome_->clock_id != welcome.clock_id) on_server_restart(welcome);
     welcome_ = welcome;
+    if (!welcome.seat) prediction_window_ = 0;
     if (!timeline_) timeline_.emplace(welcome, prediction_window_ == 0);
     timeline_->forget_sent();
     confirmed_.restart(std::nullopt);
@@ -132,6 +135,13 @@ void MatchClient::on_welcome(const Welcome& welcome, LocalTime now) {
         channel_->up.send_input(round_trip(), sent[index].tick, sent[index].input);
         timeline_->add_sent_pulse(now);
     }
+}
+
+/// The old clock's ticks mean nothing now, so the inputs that no turn has taken are all due at once.
+void MatchClient::on_server_restart(const Welcome& welcome) {
+    timeline_->restart(welcome);
+    outbox_.sent().make_all_due();
+    last_input_tick_ = 0;
 }
 
 std::optional<Ending> MatchClient::advance(LocalTime now) {
@@ -244,7 +254,9 @@ LocalTime MatchClient::next_deadline() const {
 }
 
 bool MatchClient::submit(ByteView input) {
-    if (link_ != nullptr && welcome_ && welcome_->seat && timeline_->has_started()) return queue_input(input);
+    if (link_ != nullptr && welcome_ && welcome_->seat && has_match_started_ && !timeline_->is_paused()) {
+        return queue_input(input);
+    }
     outbox_.hold(input);
     return false;
 }
@@ -289,7 +301,8 @@ Tick MatchClient::ticks_to_predict(Tick confirmed) const {
 Status MatchClient::status() const {
     if (!welcome_) return Status::connecting;
     if (confirmed_.simulation() == nullptr) return Status::loading;
-    return timeline_->has_started() ? Status::playing : Status::waiting;
+    if (!timeline_->has_started()) return has_match_started_ ? Status::reconnecting : Status::waiting;
+    return timeline_->is_paused() ? Status::paused : Status::playing;
 }
 
 std::optional<MatchTime> MatchClient::match_time(LocalTime now) {

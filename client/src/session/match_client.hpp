@@ -63,6 +63,7 @@ private:
     void read_pulse(const Frame& frame, LocalTime now, bool was_away);
     [[nodiscard]] std::optional<Ending> read_message(const Message& message, LocalTime now);
     void on_welcome(const Welcome& welcome, LocalTime now);
+    void on_server_restart(const Welcome& welcome);
 
     [[nodiscard]] LocalTime pulse_due() const;
     [[nodiscard]] bool has_room_for_input() const;
@@ -82,6 +83,8 @@ private:
     std::optional<Channel> channel_;
     std::optional<Welcome> welcome_;
     std::optional<Timeline> timeline_;
+    /// It stays true while a restarted server waits for its players.
+    bool has_match_started_ = false;
     ServerPulse pulse_;
     LocalTime last_sent_;
 

@@ -18,6 +18,7 @@ std::string_view phrase_for(Status status) {
         case Status::connecting: return "connecting";
         case Status::waiting: return "waiting for players";
         case Status::loading: return "loading the match";
+        case Status::paused: return "paused";
         case Status::reconnecting: return "reconnecting";
         default: return {};
     }

@@ -29,12 +29,20 @@ Timeline::Timeline(const Welcome& welcome, bool paces_turns)
       playout_pacer_{tick_rate_} {}
 
 void Timeline::set_epoch(const Epoch& epoch) {
-    if (epoch.server_ns / std::nano::den > max_match_seconds || epoch.skipped < 0 ||
-        epoch.skipped / tick_rate_ > max_match_seconds) {
+    const auto is_possible = [this](Tick ticks) { return ticks >= 0 && ticks / tick_rate_ <= max_match_seconds; };
+    if (epoch.server_ns / std::nano::den > max_match_seconds || !is_possible(epoch.skipped) ||
+        !is_possible(epoch.paused_at.value_or(0))) {
         throw DecodeError{"the epoch is out of range"};
     }
     epoch_ = ServerTime{Duration{epoch.server_ns}};
     skipped_ = epoch.skipped;
+    paused_at_ = epoch.paused_at;
+}
+
+void Timeline::restart(const Welcome& welcome) {
+    const SessionStats stats = stats_;
+    *this = Timeline{welcome, paces_turns_};
+    stats_ = stats;
 }
 
 std::optional<Tick> Timeline::take_input_tick(LocalTime now, bool will_send) {
@@ -97,12 +105,14 @@ std::optional<Tick> Timeline::playout_tick(LocalTime now) {
 
 std::optional<MatchTime> Timeline::match_time(LocalTime now) {
     if (!is_running()) return std::nullopt;
+    if (paused_at_) return due_time(*paused_at_, tick_rate_);
     return to_match_time(clock_.read(now)) - due_time(skipped_, tick_rate_).time_since_epoch();
 }
 
 LocalTime Timeline::next_deadline() const {
     if (!is_running()) return never;
-    return std::min(has_seat_ ? input_pacer_.next_due() : never, paces_turns_ ? playout_pacer_.next_due() : never);
+    return std::min(is_sending_inputs() ? input_pacer_.next_due() : never,
+                    paces_turns_ ? playout_pacer_.next_due() : never);
 }
 
 void Timeline::add_to(SessionStats& stats) const {

@@ -26,6 +26,9 @@ public:
     /// How many clock ticks the server has skipped. Both pacers count clock ticks, so a skip does not disturb them.
     [[nodiscard]] Tick skipped() const { return skipped_; }
     [[nodiscard]] bool has_started() const { return epoch_.has_value(); }
+    [[nodiscard]] bool is_paused() const { return paused_at_.has_value(); }
+    /// Starts afresh for a server that has restarted. Only the statistics stay.
+    void restart(const Welcome& welcome);
     /// The streams started afresh, so no arrival will be reported for what was sent.
     void forget_sent() { sent_.clear(); }
 
@@ -43,7 +46,7 @@ public:
     [[nodiscard]] const TickPacer& input_pacer() const { return input_pacer_; }
     [[nodiscard]] const TickPacer& playout_pacer() const { return playout_pacer_; }
     /// Whether an input goes out on every tick. Each also serves as a pulse.
-    [[nodiscard]] bool is_sending_inputs() const { return has_seat_ && is_running(); }
+    [[nodiscard]] bool is_sending_inputs() const { return has_seat_ && is_running() && !is_paused(); }
     [[nodiscard]] LocalTime next_deadline() const;
     [[nodiscard]] Duration round_trip() const { return clock_.round_trip(); }
     [[nodiscard]] const DelayMonitor& delays() const { return delays_; }
@@ -71,6 +74,7 @@ private:
     ClockEstimate clock_;
     std::optional<ServerTime> epoch_;
     Tick skipped_ = 0;
+    std::optional<Tick> paused_at_;
     /// Made once the clock is ready, since they start from its round trip.
     std::optional<LeadControl> lead_;
     std::optional<LeadControl> playout_;

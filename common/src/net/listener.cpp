@@ -61,6 +61,15 @@ std::string origin_of(const std::string& numeric_host) {
     return asio::ip::address_v6{prefix}.to_string() + "/64";
 }
 
+std::string checked_origin(const std::string& text) {
+    const std::string_view prefix = "/64";
+    asio::error_code is_not_numeric;
+    const asio::ip::address host = asio::ip::make_address(
+        text.substr(0, text.size() - (text.ends_with(prefix) ? prefix.size() : 0)), is_not_numeric);
+    if (is_not_numeric) throw Error{"expected a numeric address, such as 192.0.2.7"};
+    return origin_of(host.to_string());
+}
+
 struct TcpListener::State : std::enable_shared_from_this<State> {
     State(Strand on_strand, Handlers its_handlers) : strand{std::move(on_strand)}, handlers{std::move(its_handlers)} {}
 

@@ -14,7 +14,7 @@ namespace instep {
 
 struct StopSignals::State {
     Strand strand;
-    std::function<void(bool)> on_stop;
+    std::function<void(StopSignal)> on_stop;
 
     // A console handler has no argument to carry these in.
     static inline std::mutex mutex;
@@ -27,7 +27,8 @@ struct StopSignals::State {
             const auto state = current.lock();
             if (!state) return FALSE;
             state->strand.post([weak = current, urgent] {
-                if (const auto alive = weak.lock()) alive->on_stop(urgent);
+                if (const auto alive = weak.lock())
+                    alive->on_stop(urgent ? StopSignal::closing : StopSignal::interrupt);
             });
         }
         // Returning from a closing console ends the process, so this thread waits for `main` to return instead.
@@ -51,7 +52,7 @@ struct StopSignals::State {
     }
 };
 
-StopSignals::StopSignals(const Strand& strand, std::function<void(bool)> on_stop)
+StopSignals::StopSignals(const Strand& strand, std::function<void(StopSignal)> on_stop)
     : state_{std::make_shared<State>(State{strand, std::move(on_stop)})} {
     const std::scoped_lock lock{State::mutex};
     State::current = state_;
@@ -72,25 +73,25 @@ void StopSignals::stop_waiting() {}
 #else
 
 struct StopSignals::State : std::enable_shared_from_this<State> {
-    State(Strand on_strand, std::function<void(bool)> handler)
+    State(Strand on_strand, std::function<void(StopSignal)> handler)
         : strand{std::move(on_strand)}, on_stop{std::move(handler)} {}
 
     void wait() {
-        signals.async_wait(on(strand, [weak = weak_from_this()](asio::error_code error, int /*signal*/) {
+        signals.async_wait(on(strand, [weak = weak_from_this()](asio::error_code error, int signal) {
             const auto self = weak.lock();
             if (error || !self || !self->waiting) return;
             self->wait();
-            self->on_stop(false);
+            self->on_stop(signal == SIGINT ? StopSignal::interrupt : StopSignal::terminate);
         }));
     }
 
     Strand strand;
-    std::function<void(bool)> on_stop;
+    std::function<void(StopSignal)> on_stop;
     asio::signal_set signals{strand.state().context, SIGINT, SIGTERM};
     bool waiting = true;
 };
 
-StopSignals::StopSignals(const Strand& strand, std::function<void(bool)> on_stop)
+StopSignals::StopSignals(const Strand& strand, std::function<void(StopSignal)> on_stop)
     : state_{std::make_shared<State>(strand, std::move(on_stop))} {
     state_->wait();
 }

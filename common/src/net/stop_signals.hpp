@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 
@@ -7,12 +8,16 @@
 
 namespace instep {
 
-/// While it lives, SIGTERM, Ctrl+C, closing the Windows console and a Windows logoff or shutdown call `on_stop` in
-/// place of ending the process. After the last three Windows still ends it within 5 s, and `urgent` says so. One per
-/// process.
+enum class StopSignal : std::uint8_t {
+    interrupt,  ///< Ctrl+C.
+    terminate,  ///< SIGTERM.
+    closing     ///< The Windows console closes, or the user logs off or shuts down. The process has 5 s left.
+};
+
+/// While it lives, those signals call `on_stop` in place of ending the process. One per process.
 class StopSignals {
 public:
-    StopSignals(const Strand& strand, std::function<void(bool urgent)> on_stop);
+    StopSignals(const Strand& strand, std::function<void(StopSignal)> on_stop);
     ~StopSignals();
     StopSignals(const StopSignals&) = delete;
     StopSignals& operator=(const StopSignals&) = delete;

@@ -91,6 +91,8 @@ private:
 /// What limits should count as one peer: a numeric IPv4 address itself, or the /64 of an IPv6 one, since a household
 /// has a whole /64 to pick from. ::1 stays as it is.
 [[nodiscard]] std::string origin_of(const std::string& numeric_host);
+/// The same for what a person has typed, which may be such a /64 already. Throws `Error` unless it is numeric.
+[[nodiscard]] std::string checked_origin(const std::string& text);
 
 /// Accepts connections on every address that a host name has. `[::]` takes IPv4 too.
 class TcpListener {

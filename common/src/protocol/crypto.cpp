@@ -44,6 +44,12 @@ void random_bytes(std::span<std::byte> bytes) {
     if (!bytes.empty()) randombytes_buf(bytes.data(), bytes.size());
 }
 
+std::uint64_t random_number() {
+    std::uint64_t number = 0;
+    random_bytes(std::as_writable_bytes(std::span{&number, 1}));
+    return number;
+}
+
 SecretKey random_key() {
     SecretKey key{};
     random_bytes(key);

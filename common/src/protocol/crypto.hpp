@@ -34,6 +34,7 @@ using ByteViews = std::initializer_list<ByteView>;
 /// Unpredictable bytes, fit for keys and tokens.
 void random_bytes(std::span<std::byte> bytes);
 [[nodiscard]] SecretKey random_key();
+[[nodiscard]] std::uint64_t random_number();
 
 [[nodiscard]] Digest sha256(ByteViews message);
 [[nodiscard]] WideKey sha512(ByteViews message);

@@ -15,7 +15,8 @@ const CauseText& words_for(EndCause cause) {
                                                             {"last_tick", "the last tick was played"},
                                                             {"players_left", "every player has left"},
                                                             {"shutdown", "the server is shutting down"},
-                                                            {"game_failed", "the game failed"}});
+                                                            {"game_failed", "the game failed"},
+                                                            {"stopped", "the server ended the match"}});
     static_assert(texts.size() == static_cast<std::size_t>(EndCause::count));
     return texts.at(static_cast<std::size_t>(cause));
 }

@@ -22,6 +22,10 @@ void InputQueue::restart_at(std::uint64_t consumed) {
     consumed_ = consumed;
 }
 
+void InputQueue::make_all_due() {
+    for (std::size_t index = 0; index < size(); ++index) entries_[index].tick = 0;
+}
+
 std::size_t InputQueue::fold(const AnySimulation& simulation, Tick skipped, Seat seat, Bytes& turn, std::size_t first) {
     const Tick clock_tick = simulation.tick() + 1 + skipped;
     const auto is_due = [&](std::size_t index) { return index < size() && entries_[index].tick <= clock_tick; };

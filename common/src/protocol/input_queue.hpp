@@ -28,6 +28,7 @@ public:
     void consume(std::size_t count);
     /// Empties the queue and counts on from `consumed`.
     void restart_at(std::uint64_t consumed);
+    void make_all_due();
 
     [[nodiscard]] std::size_t size() const { return entries_.size(); }
     [[nodiscard]] const Entry& operator[](std::size_t index) const { return entries_[index]; }

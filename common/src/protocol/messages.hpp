@@ -16,18 +16,20 @@ namespace instep {
 /// A connection on which nothing arrives for this long is dead.
 inline constexpr Duration silence_limit = std::chrono::seconds{10};
 
-/// The match has started, or a server that was held up has skipped some time. A *clock tick* counts every tick's worth
-/// of time since the start, skipped or not: turn `n` is due at clock tick `n + skipped`.
+/// The match has started, paused or resumed, or a server that was held up has skipped some time. A *clock tick* counts
+/// every tick's worth of time since the start, skipped or not: turn `n` is due at clock tick `n + skipped`.
 struct Epoch {
-    /// When the match started.
+    /// When tick 0 was due, or would have been for a match that starts from a later one.
     std::uint64_t server_ns = 0;
     Tick skipped = 0;
+    /// Set while the match is paused, to its last tick. The pause then counts as skipped time.
+    std::optional<Tick> paused_at;
 
     bool operator==(const Epoch&) const = default;
 
     template <class Archive>
     void serialize(Archive& archive) {
-        archive(CEREAL_NVP(server_ns), CEREAL_NVP(skipped));
+        archive(CEREAL_NVP(server_ns), CEREAL_NVP(skipped), CEREAL_NVP(paused_at));
     }
 };
 

@@ -25,6 +25,7 @@ BlockFile::BlockFile(const std::filesystem::path& path) : name_{path_to_utf8(pat
     if (!failure && !file_) failure = std::make_error_code(std::errc::permission_denied);
     if (failure) throw Error{"cannot open " + name_ + ": " + error_text(failure)};
 
+    size_before_zeros_ = find_zeros_at_end();
     Bytes start(static_cast<std::size_t>(std::min(size_, first_offset)));
     read(0, start);
     const ByteView signature = std::as_bytes(std::span{replay_signature});
@@ -35,19 +36,45 @@ BlockFile::BlockFile(const std::filesystem::path& path) : name_{path_to_utf8(pat
     if (start.size() < first_offset) return;
 
     const auto version = ByteReader{ByteView{start}.subspan(signature.size())}.number<std::uint32_t>();
-    if (version != replay_format_version) {
+    if (version < 1 || version > replay_format_version) {
         throw Error{name_ + " is damaged or from a later Instep: its format version is " + std::to_string(version) +
-                    ", and this build reads version " + std::to_string(replay_format_version)};
+                    ", and this build reads versions 1 to " + std::to_string(replay_format_version)};
     }
 }
 
-std::optional<BlockHead> BlockFile::head_at(std::uint64_t offset) {
-    if (offset + BlockHead::bytes > size_) return std::nullopt;
+std::uint64_t BlockFile::find_zeros_at_end() {
+    std::array<std::byte, 4096> buffer{};
+    for (std::uint64_t end = size_; end > 0;) {
+        const auto part =
+            std::span{buffer}.first(static_cast<std::size_t>(std::min<std::uint64_t>(end, buffer.size())));
+        end -= part.size();
+        read(end, part);
+        const auto last = std::find_if(part.rbegin(), part.rend(), [](std::byte byte) { return byte != std::byte{0}; });
+        if (last != part.rend()) return end + static_cast<std::uint64_t>(part.rend() - last);
+    }
+    return 0;
+}
+
+BlockHead BlockFile::read_head(std::uint64_t offset) {
     std::array<std::byte, BlockHead::bytes> bytes{};
     read(offset, bytes);
-    const BlockHead head = parse_head(bytes);
-    if (offset + BlockHead::bytes + head.size > size_) return std::nullopt;
-    return head;
+    return parse_head(bytes);
+}
+
+std::optional<BlockHead> BlockFile::head_at(std::uint64_t offset) {
+    std::uint64_t end = offset + BlockHead::bytes;
+    if (end > size_) return std::nullopt;
+    try {
+        const BlockHead head = read_head(offset);
+        end += head.size;
+        if (end > size_) return std::nullopt;
+        // A whole block may end in zeros too, so its checksum decides.
+        if (Bytes body; end > size_before_zeros_) read_body(offset, head, body);
+        return head;
+    } catch (const DecodeError&) {
+        if (end <= size_before_zeros_) throw;
+        return std::nullopt;
+    }
 }
 
 void BlockFile::read_body(std::uint64_t offset, const BlockHead& head, Bytes& body) {

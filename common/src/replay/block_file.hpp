@@ -26,12 +26,16 @@ public:
     void read_body(std::uint64_t offset, const BlockHead& head, Bytes& body);
 
 private:
+    [[nodiscard]] std::uint64_t find_zeros_at_end();
+    [[nodiscard]] BlockHead read_head(std::uint64_t offset);
     void read(std::uint64_t offset, std::span<std::byte> into);
 
     std::string name_;
     std::ifstream file_;
     /// When it was opened. A recorder may still be adding to it.
     std::uint64_t size_ = 0;
+    /// A power cut may leave zeros in place of what had not reached the disk.
+    std::uint64_t size_before_zeros_ = 0;
     std::uint64_t position_ = 0;
 };
 

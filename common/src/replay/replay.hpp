@@ -11,7 +11,8 @@
 /// holds the client's side, so every tool that takes one takes the other.
 namespace instep {
 
-inline constexpr std::uint32_t replay_format_version = 1;
+/// What is written. Version 1 is the same without commands, and is still read.
+inline constexpr std::uint32_t replay_format_version = 2;
 inline constexpr std::string_view replay_extension = ".replay";
 /// In the name of a report's file, before its tick.
 inline constexpr std::string_view report_name_mark = "-desync-";

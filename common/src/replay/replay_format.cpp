@@ -21,7 +21,9 @@ constexpr std::size_t max_labels = 512;
 using Labels = std::vector<std::vector<SchemaLabel>>;
 
 auto schemas_of(auto& game) {
-    return std::array{&game.state, &game.input, &game.settings, &game.result};
+    std::vector schemas{&game.state, &game.input, &game.settings, &game.result};
+    if (game.command) schemas.push_back(&*game.command);
+    return schemas;
 }
 
 }  // namespace
@@ -70,6 +72,12 @@ MatchHeader parse_header(ByteView body) {
     for (const Schema* schema : schemas_of(header.game)) const Layout checked{*schema};
     static_cast<void>(Layout{header.game.settings}.read(header.settings));
     return header;
+}
+
+Schema parse_command_schema(ByteView body) {
+    auto schema = unpack_value<Schema>(body);
+    const Layout checked{schema};
+    return schema;
 }
 
 Bytes labels_body(const GameInfo& game) {

@@ -19,6 +19,7 @@ inline constexpr std::array<std::uint8_t, 8> replay_signature{0x89, 'I', 'R', 'P
 enum class BlockKind : std::uint8_t {
     header = 'H',
     report = 'R',
+    command = 'C',
     keyframe = 'K',
     turns = 'T',
     labels = 'n',
@@ -60,6 +61,7 @@ template <class T>
 }
 
 [[nodiscard]] MatchHeader parse_header(ByteView body);
+[[nodiscard]] Schema parse_command_schema(ByteView body);
 
 /// Empty for a game that has no enum and no variant.
 [[nodiscard]] Bytes labels_body(const GameInfo& game);

@@ -95,6 +95,8 @@ private:
                 evidence_ = detail::unpack_value<ClientEvidence>(take_body(head));
             } else if (head.kind == BlockKind::test_case) {
                 test_case_ = detail::unpack_value<TestCase>(take_body(head));
+            } else if (head.kind == BlockKind::command) {
+                header_.game.command = detail::parse_command_schema(take_body(head));
             } else if (head.kind == BlockKind::labels) {
                 detail::parse_labels(take_body(head), header_.game);
             } else {

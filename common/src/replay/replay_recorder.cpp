@@ -8,6 +8,7 @@
 #include <instep/sim/detail/byte_io.hpp>
 #include <instep/sim/error.hpp>
 
+#include "protocol/text.hpp"
 #include "replay_writer.hpp"
 
 namespace instep {
@@ -16,17 +17,34 @@ namespace {
 /// With this much waiting already, the disk is not going to catch up.
 constexpr std::size_t max_waiting_bytes = 2 * max_snapshot_bytes;
 
-struct Batch {
+constexpr std::uint64_t marked_tail_bytes = 64;
+
+std::uint64_t hash_of_tail(const std::filesystem::path& path, std::uint64_t size) {
+    const std::uint64_t tail = std::min(size, marked_tail_bytes);
+    return hash_bytes(read_file(path, size - tail, tail));
+}
+
+}  // namespace
+
+std::optional<NewFile> reopen_replay(const ReplayMark& mark) {
+    const std::filesystem::path path = path_from_utf8(mark.path);
+    if (mark.size > 0 && (!std::filesystem::exists(path) || hash_of_tail(path, mark.size) != mark.tail_hash)) {
+        return std::nullopt;
+    }
+    return NewFile::reopen(path, mark.size);
+}
+
+struct ReplayRecorder::Batch {
     Bytes turns;
     /// The state after them, or empty.
     Bytes keyframe;
     bool is_last = false;
     std::optional<GameFailure> failure;
+    /// If not null, the file is written through to the disk and then marked here.
+    std::shared_ptr<std::optional<ReplayMark>> mark;
 
     [[nodiscard]] std::size_t bytes() const { return turns.size() + keyframe.size(); }
 };
-
-}  // namespace
 
 /// The part that jobs share with the recorder. One job at a time drains it.
 class ReplayRecorder::Queue {
@@ -72,14 +90,21 @@ private:
 
     void write(const Batch& batch) {
         if (!file_) file_.emplace(options_.create());
-        if (!writer_) writer_.emplace(header_, 0, batch.keyframe);
+        if (!writer_ && file_->size() > 0) writer_.emplace(header_.tick_rate, options_.first_tick, batch.keyframe);
+        if (!writer_) writer_.emplace(header_, options_.first_tick, batch.keyframe);
         for (ByteReader in{batch.turns}; !in.rest().empty();) {
             const auto hash = in.number<std::uint64_t>();
             writer_->add_turn(in.bytes(in.varint()), hash);
         }
         if (!batch.keyframe.empty()) writer_->add_keyframe(batch.keyframe);
         if (batch.is_last) writer_->finish(batch.failure);
+        if (batch.mark) writer_->close_block();
         file_->write(writer_->take());
+        if (batch.mark || batch.is_last) file_->sync();
+        if (batch.mark) {
+            *batch.mark = {path_to_utf8(std::filesystem::absolute(file_->path())), file_->size(),
+                           hash_of_tail(file_->path(), file_->size())};
+        }
     }
 
     void close(const std::string& error) {
@@ -114,9 +139,10 @@ std::function<NewFile()> ReplayRecorder::in_folder(std::filesystem::path folder,
 ReplayRecorder::ReplayRecorder(Options options, const MatchHeader& header, ByteView snapshot)
     : run_{std::move(options.run)},
       keyframe_interval_{options.keyframe_interval},
-      turns_per_block_{turns_per_block(header.tick_rate)} {
+      turns_per_block_{turns_per_block(header.tick_rate)},
+      tick_{options.first_tick} {
     queue_ = std::make_shared<Queue>(std::move(options), header);
-    hand_over(snapshot);
+    hand_over({}, snapshot);
 }
 
 ReplayRecorder::~ReplayRecorder() {
@@ -134,18 +160,25 @@ void ReplayRecorder::add(ByteView turn, std::uint64_t hash, ByteView snapshot) {
     is_keyframe_due_ = ++tick_ % keyframe_interval_ == 0 || is_keyframe_due_;
     if (is_keyframe_due_ && !snapshot.empty()) {
         is_keyframe_due_ = false;
-        hand_over(snapshot);
+        hand_over({}, snapshot);
     } else if (waiting_turns_ == turns_per_block_) {
         hand_over({});
     }
 }
 
-void ReplayRecorder::finish(ByteView snapshot, std::optional<GameFailure> failure) {
-    if (!std::exchange(finished_, true)) hand_over(snapshot, std::move(failure));
+std::shared_ptr<const std::optional<ReplayMark>> ReplayRecorder::sync() {
+    auto mark = std::make_shared<std::optional<ReplayMark>>();
+    hand_over({.mark = mark});
+    return mark;
 }
 
-void ReplayRecorder::hand_over(ByteView keyframe, std::optional<GameFailure> failure) {
-    Batch batch{turns_, {keyframe.begin(), keyframe.end()}, finished_, std::move(failure)};
+void ReplayRecorder::finish(ByteView snapshot, std::optional<GameFailure> failure) {
+    if (!std::exchange(finished_, true)) hand_over({.is_last = true, .failure = std::move(failure)}, snapshot);
+}
+
+void ReplayRecorder::hand_over(Batch batch, ByteView keyframe) {
+    batch.turns = turns_;
+    batch.keyframe.assign(keyframe.begin(), keyframe.end());
     turns_.clear();
     waiting_turns_ = 0;
     if (queue_->push(std::move(batch))) run_([queue = queue_] { queue->drain(); });

@@ -15,9 +15,8 @@ using detail::BlockKind;
 
 class ReplayWriter::Blocks {
 public:
-    Blocks(Tick first_tick, int tick_rate) : tick_{first_tick}, turns_per_block_{turns_per_block(tick_rate)} {
-        done_ = encode(std::pair{detail::replay_signature, replay_format_version});
-    }
+    Blocks(Tick first_tick, int tick_rate, Bytes start = {})
+        : tick_{first_tick}, turns_per_block_{turns_per_block(tick_rate)}, done_{std::move(start)} {}
 
     [[nodiscard]] Tick tick() const { return tick_; }
     [[nodiscard]] Bytes take() { return std::exchange(done_, {}); }
@@ -40,7 +39,6 @@ public:
         model_ = {};
     }
 
-private:
     void close_turns() {
         if (hashes_.empty()) return;
         Bytes body;
@@ -54,6 +52,7 @@ private:
         hashes_.clear();
     }
 
+private:
     static_assert(turns_per_block(max_tick_rate) <= 255, "a block counts its turns in one byte");
 
     Tick tick_;
@@ -67,12 +66,19 @@ private:
 
 ReplayWriter::ReplayWriter(const MatchHeader& header, Tick first_tick, ByteView snapshot,
                            const ClientEvidence* evidence, const TestCase* test_case)
-    : blocks_{std::make_unique<Blocks>(first_tick, header.tick_rate)} {
+    : blocks_{std::make_unique<Blocks>(first_tick, header.tick_rate,
+                                       encode(std::pair{detail::replay_signature, replay_format_version}))} {
     blocks_->add(BlockKind::header, detail::pack_value(header));
     if (evidence != nullptr) blocks_->add(BlockKind::report, detail::pack_value(*evidence));
     if (test_case != nullptr) blocks_->add(BlockKind::test_case, detail::pack_value(*test_case));
+    if (header.game.command) blocks_->add(BlockKind::command, detail::pack_value(*header.game.command));
     if (const Bytes labels = detail::labels_body(header.game); !labels.empty()) blocks_->add(BlockKind::labels, labels);
     blocks_->add_keyframe(snapshot);
+}
+
+ReplayWriter::ReplayWriter(int tick_rate, Tick tick, ByteView snapshot)
+    : blocks_{std::make_unique<Blocks>(tick, tick_rate)} {
+    blocks_->add_keyframe(snapshot);  // It resets the model of the turns, which this writer has not seen.
 }
 
 ReplayWriter::~ReplayWriter() = default;
@@ -89,6 +95,10 @@ void ReplayWriter::add_keyframe(ByteView snapshot) {
     blocks_->add_keyframe(snapshot);
 }
 
+void ReplayWriter::close_block() {
+    blocks_->close_turns();
+}
+
 void ReplayWriter::finish(const std::optional<GameFailure>& failure) {
     if (failure) blocks_->add(BlockKind::failure, detail::pack_value(*failure));
     blocks_->add(BlockKind::end, {});
@@ -96,6 +106,12 @@ void ReplayWriter::finish(const std::optional<GameFailure>& failure) {
 
 Bytes ReplayWriter::take() {
     return blocks_->take();
+}
+
+Bytes encode_saved_match(const SavedMatch& match) {
+    ReplayWriter writer{match.header, match.tick, match.snapshot};
+    writer.finish();
+    return writer.take();
 }
 
 Bytes encode_report(const DesyncReport& report) {
@@ -113,12 +129,7 @@ std::filesystem::path save_report(const std::filesystem::path& folder, const Des
     const std::string ending =
         std::string{report_name_mark} + std::to_string(report.tick) + std::string{replay_extension};
     NewFile file{folder, report.history.header.match, ending};
-    try {
-        file.write(bytes);
-    } catch (const Error&) {
-        file.discard();
-        throw;
-    }
+    file.write_or_discard(bytes);
     return file.path();
 }
 

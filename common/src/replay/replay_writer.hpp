@@ -14,6 +14,8 @@ public:
     /// `snapshot` is the state at `first_tick`. With `evidence`, the file is a desync report.
     ReplayWriter(const MatchHeader& header, Tick first_tick, ByteView snapshot,
                  const ClientEvidence* evidence = nullptr, const TestCase* test_case = nullptr);
+    /// Goes on with a file that has been written up to `tick`, whose state is `snapshot`.
+    ReplayWriter(int tick_rate, Tick tick, ByteView snapshot);
     ~ReplayWriter();
 
     [[nodiscard]] Tick tick() const;
@@ -22,6 +24,8 @@ public:
     void add_turn(ByteView turn, std::uint64_t hash);
     /// The state at `tick()`. Does nothing if the file has that already.
     void add_keyframe(ByteView snapshot);
+    /// Puts the turns so far in a block, without waiting for more.
+    void close_block();
     /// Marks the file as whole, and notes `failure` if that is how the match ended. Nothing may be added afterwards.
     void finish(const std::optional<GameFailure>& failure = {});
 
@@ -39,7 +43,8 @@ private:
     return tick_rate - tick_rate / 10;
 }
 
-/// The whole file.
+/// Each gives the whole file.
+[[nodiscard]] Bytes encode_saved_match(const SavedMatch& match);
 [[nodiscard]] Bytes encode_report(const DesyncReport& report);
 
 /// Writes `folder/<UTC time>-<match>-desync-<tick>.replay`, never over another file, and returns that path.

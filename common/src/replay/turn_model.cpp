@@ -38,8 +38,8 @@ void TurnModel::code_payload(auto& coder, ByteView known, Bytes& payload) {
     }
 }
 
-TurnEntry TurnModel::code_entry(auto& coder, const TurnEntry& entry) {
-    const std::uint8_t head = code_byte(coder, head_, static_cast<std::size_t>(entry.kind) * max_seats + entry.seat);
+StoredEntry TurnModel::code_entry(auto& coder, const StoredEntry& entry) {
+    const std::uint8_t head = code_byte(coder, head_, entry.head);
     Bytes& payload = payloads_[head];
     if (coder.code(resized_, entry.payload.size() != payload.size())) {
         const std::size_t low = code_byte(coder, size_[0], entry.payload.size());
@@ -47,13 +47,13 @@ TurnEntry TurnModel::code_entry(auto& coder, const TurnEntry& entry) {
         payload.resize(high << 8U | low);
     }
     code_payload(coder, entry.payload, payload);
-    return {static_cast<EntryKind>(head / max_seats), static_cast<Seat>(head % max_seats), payload};
+    return {head, payload};
 }
 
 void TurnModel::write(BitEncoder& coder, ByteView turn) {
     if (turn.size() > max_turn_bytes) throw Error{"a turn is longer than 60 KiB"};
     std::size_t entries = 0;
-    for (TurnReader reader{turn}; const auto entry = reader.next(); ++entries) {
+    for (TurnReader reader{turn}; const auto entry = reader.next_stored(); ++entries) {
         code_more(coder, entries, true);
         code_entry(coder, *entry);
     }
@@ -63,7 +63,7 @@ void TurnModel::write(BitEncoder& coder, ByteView turn) {
 void TurnModel::read(BitDecoder& coder, Bytes& turn) {
     turn.clear();
     for (std::size_t entries = 0; code_more(coder, entries, false); ++entries) {
-        add_entry(turn, code_entry(coder, {}));
+        add_stored_entry(turn, code_entry(coder, {}));
         if (turn.size() > max_turn_bytes) fail_to_decode("a turn is longer than 60 KiB");
     }
 }

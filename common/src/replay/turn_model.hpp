@@ -36,7 +36,7 @@ private:
     // These code a known value when given an encoder, and return the unknown one when given a decoder.
     bool code_more(auto& coder, std::size_t entries_so_far, bool more);
     static std::uint8_t code_byte(auto& coder, ByteOdds& odds, std::size_t byte);
-    TurnEntry code_entry(auto& coder, const TurnEntry& entry);
+    StoredEntry code_entry(auto& coder, const StoredEntry& entry);
     void code_payload(auto& coder, ByteView known, Bytes& payload);
 
     std::array<Odds, 4> more_;

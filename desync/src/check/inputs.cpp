@@ -55,12 +55,14 @@ private:
         const Attendance plan = attendance_of(seat, bots_.size(), match_);
         if (tick == plan.joins) {
             add_entry(turn, {EntryKind::join, seat, encode(Identity{.name = "bot " + std::to_string(seat)})});
-        } else if (tick == plan.leaves) {
+        } else if (!simulation.is_seated(seat)) {
+            return;
+        } else if (tick == plan.leaves || std::ranges::count(simulation.removals(), seat, &Removal::seat) > 0) {
             add_entry(turn, {EntryKind::leave, seat});
         } else if (tick == plan.drops || tick == plan.returns) {
             add_entry(turn, {EntryKind::presence, seat, encode(tick == plan.returns)});
             add_entry(turn, {EntryKind::input, seat, rules_.neutral_input()});
-        } else if (simulation.is_seated(seat) && (tick < plan.drops || tick > plan.returns)) {
+        } else if (tick < plan.drops || tick > plan.returns) {
             const ByteView input = bots_[seat].next(simulation, seat);
             simulation.guess_input(seat, guess_);
             if (std::ranges::equal(input, guess_)) return;
@@ -76,29 +78,28 @@ private:
     bool has_changed_an_input_ = false;
 };
 
-Bytes migrate_turn(const Rules& rules, const Schema& old_input, ByteView old_turn, Doubts& doubts) {
-    const Schema& input = rules.info().input;
+Bytes migrate_turn(const Rules& rules, const GameInfo& old, ByteView old_turn, Doubts& doubts) {
+    const GameInfo& game = rules.info();
     Bytes turn;
-    for (TurnReader reader{old_turn}; const auto entry = reader.next();) {
+    for (TurnReader reader{old_turn}; auto entry = reader.next();) {
+        Bytes payload;
         if (entry->kind == EntryKind::input) {
-            const Bytes payload = migrate(old_input, entry->payload, input, rules.neutral_input(), &doubts);
-            add_entry(turn, {entry->kind, entry->seat, payload});
-        } else {
-            add_entry(turn, *entry);
+            entry->payload = payload = migrate(old.input, entry->payload, game.input, rules.neutral_input(), &doubts);
+        } else if (entry->kind == EntryKind::command) {
+            if (!old.command || !game.command) throw Error{"the replay has a command, and the game takes none"};
+            entry->payload = payload =
+                migrate(*old.command, entry->payload, *game.command, rules.default_command(), &doubts);
         }
+        add_entry(turn, *entry);
     }
     return turn;
 }
 
 /// A turn that seats everyone in the snapshot.
 Bytes joins_of(const Rules& rules, ByteView snapshot) {
-    const Layout layout{rules.info().state};
     Bytes turn;
-    for (Parts players = layout.read(snapshot).find("players").value().parts(); !players.done();) {
-        const Value player = players.next();
-        const auto text = [&](const char* name) { return std::string{player.find(name).value().as_string()}; };
-        const auto seat = static_cast<Seat>(player.find("seat").value().as_unsigned());
-        add_entry(turn, {EntryKind::join, seat, encode(Identity{text("name"), text("id"), text("data")})});
+    for (const SeatedPlayer& player : rules.load(snapshot)->seated_players()) {
+        add_entry(turn, {EntryKind::join, player.seat, encode(player.identity)});
     }
     return turn;
 }
@@ -162,10 +163,11 @@ MatchInputs read_inputs(const Rules& rules, ReplayReader& replay) {
         inputs.start(rules)->save(fresh);
         inputs.snapshot = migrate(old.state, replay.keyframe(), game.state, fresh, &inputs.doubts);
     }
-    const bool is_same_input = is_identical(old.input, game.input);
+    const bool is_same_input = is_identical(old.input, game.input) &&
+                               (!old.command || (game.command && is_identical(*old.command, *game.command)));
     const auto add_turn = [&](ByteView turn) {
         inputs.turns.push_back(is_same_input ? Bytes(turn.begin(), turn.end())
-                                             : migrate_turn(rules, old.input, turn, inputs.doubts));
+                                             : migrate_turn(rules, old, turn, inputs.doubts));
     };
     while (replay.next()) add_turn(replay.turn());
     if (const auto& failure = replay.failure(); failure && failure->turn) add_turn(*failure->turn);

@@ -45,8 +45,11 @@ Script script_of(const MatchInputs& inputs) {
 std::vector<Bytes> turns_of(const Script& script, Seats seated) {
     std::vector<Bytes> turns(script.length);
     for (const auto& [turn, entry] : script.events) {
-        if (turn >= script.length || seated[entry.seat] == (entry.kind == EntryKind::join)) continue;
-        seated[entry.seat] = entry.kind != EntryKind::leave;
+        if (turn >= script.length) continue;
+        if (entry.kind != EntryKind::command) {
+            if (seated[entry.seat] == (entry.kind == EntryKind::join)) continue;
+            seated[entry.seat] = entry.kind != EntryKind::leave;
+        }
         add_entry(turns[turn], entry);
     }
     return turns;
@@ -59,7 +62,7 @@ Seats seats_at_start(const Rules& rules, const MatchInputs& inputs) {
     return seats;
 }
 
-/// Inputs go with their ticks. Joins and leaves move to the tick after.
+/// Inputs go with their ticks. Joins, leaves and commands move to the tick after.
 Script without_turns(Script script, std::size_t first, std::size_t end) {
     std::erase_if(script.events, [&](const Event& event) {
         return event.turn >= first && event.turn < end && event.entry.kind == EntryKind::input;
@@ -239,7 +242,7 @@ MatchSize size_of(const Rules& rules, const MatchInputs& inputs) {
     Seats seats = seats_at_start(rules, inputs);
     std::size_t count = 0;
     for (const Event& event : script_of(inputs).events) {
-        seats[event.entry.seat] = true;
+        if (event.entry.kind != EntryKind::command) seats[event.entry.seat] = true;
         count += event.entry.kind == EntryKind::input ? 1 : 0;
     }
     return {seats.count(), inputs.turns.size(), count};
@@ -262,8 +265,12 @@ std::string list_entries(const Rules& rules, const MatchInputs& inputs) {
     const Tick first_tick = inputs.start(rules)->tick();
     std::string text;
     for (const auto& [turn, entry] : script.events) {
-        text += fmt::format("\n  tick {}: seat {} ", first_tick + 1 + static_cast<Tick>(turn), entry.seat);
+        text += fmt::format("\n  tick {}: ", first_tick + 1 + static_cast<Tick>(turn));
+        if (entry.kind != EntryKind::command) text += fmt::format("seat {} ", entry.seat);
         switch (entry.kind) {
+            case EntryKind::command:
+                text += "command " + summarize(Layout{rules.info().command.value()}.read(entry.payload));
+                break;
             case EntryKind::input: text += summarize(layout.read(entry.payload)); break;
             case EntryKind::join: text += "joins"; break;
             case EntryKind::leave: text += "leaves"; break;

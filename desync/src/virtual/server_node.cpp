@@ -3,46 +3,16 @@
 #include <algorithm>
 #include <utility>
 
+#include "protocol/crypto.hpp"
+
 namespace instep {
 namespace {
 
 constexpr std::uint64_t link_stream = 1;
 constexpr std::uint64_t route_stream = 3;
+constexpr std::uint64_t crash_stream = 4;
 
 }  // namespace
-
-LoggedMatch::LoggedMatch(const Rules& rules, const MatchOptions& options, MatchHost& host, VirtualServerLog& log,
-                         const AnyVirtualMatch* hooks, LocalTime now)
-    : log_{log}, hooks_{hooks}, match_{rules, options, host, *this, now} {
-    log_.hashes.push_back(match_.status().hash);
-}
-
-bool LoggedMatch::knows(const Secret& secret) const {
-    return std::ranges::count(match_.secrets(), secret) > 0;
-}
-
-void LoggedMatch::on_start(const MatchHeader& header, ByteView snapshot) {
-    if (hooks_ != nullptr && hooks_->on_start) hooks_->on_start(header, snapshot);
-}
-
-void LoggedMatch::on_turn(Tick tick, ByteView turn, std::uint64_t hash, ByteView snapshot) {
-    log_.hashes.push_back(hash);
-    if (hooks_ != nullptr && hooks_->on_turn) hooks_->on_turn(tick, turn, hash, snapshot);
-}
-
-void LoggedMatch::on_refusal(const ClientInfo& /*client*/, const Refusal& refusal) {
-    log_.refusals.push_back(refusal);
-}
-
-void LoggedMatch::on_desync(const ClientInfo& /*client*/, const DesyncNotice& notice,
-                            const std::shared_ptr<const DesyncReport>& report) {
-    log_.desyncs.push_back(notice);
-    if (report) log_.reports.push_back(report);
-}
-
-void LoggedMatch::on_unconfirmed_desync(const ClientInfo& /*client*/, const DesyncNotice& notice) {
-    log_.unconfirmed_desyncs.push_back(notice);
-}
 
 ServerNode::ServerNode(Scheduler& scheduler, const Rules& rules, const VirtualOptions& options,
                        const AnyVirtualMatch& hooks)
@@ -52,10 +22,15 @@ ServerNode::ServerNode(Scheduler& scheduler, const Rules& rules, const VirtualOp
       options_{options.match},
       link_seeds_{options.seed, link_stream},
       route_seeds_{options.seed, route_stream},
+      crashes_{options.seed, crash_stream},
+      keeps_state_{options.keeps_state},
       alarm_{scheduler, [this] { wake(); }},
+      restarted_{scheduler, [this] { come_back(); }},
       quick_jobs_{scheduler, options.job_time},
       slow_jobs_{scheduler, options.slow_job_time},
-      lobby_{rules.info().identity, options.lobby, *this} {
+      lobby_options_{options.lobby} {
+    lobby_options_.seat_key = random_key();
+    lobby_.emplace(rules.info().identity, lobby_options_, static_cast<LobbyHost&>(*this));
     options_.seed = options.seed;
     options_.players =
         std::max(options_.players, std::min(options.clients, options_.max_players.value_or(rules.max_players())));
@@ -67,6 +42,23 @@ ServerNode::ServerNode(Scheduler& scheduler, const Rules& rules, const VirtualOp
 void ServerNode::shut_down() {
     directory_ = {};
     matches_.clear();
+}
+
+void ServerNode::restart(Duration downtime, bool loses_power) {
+    if (!keeps_state_) throw Error{"a virtual server restarts only with `keeps_state`"};
+    restarted_.set(scheduler_.now() + downtime);
+    if (!lobby_) return;
+    lobby_.reset();
+    alarm_.set(Duration::max());
+    asleep_until = {};
+    for (const auto& [id, connection] : std::exchange(connections_, {})) connection.wire->close(Direction::down);
+    for (const auto& logged : matches_) logged->crash(loses_power, crashes_, now());
+}
+
+void ServerNode::come_back() {
+    lobby_.emplace(rules_.info().identity, lobby_options_, static_cast<LobbyHost&>(*this));
+    for (const auto& logged : matches_) logged->recover(now());
+    set_alarm();
 }
 
 LoggedMatch* ServerNode::match_of(const Secret& secret) const {
@@ -88,15 +80,16 @@ Wire& ServerNode::connect(Node& client, const Route& route) {
 }
 
 void ServerNode::on_open(Wire& wire) {
+    if (!lobby_) return wire.close(Direction::down);
     wire.server_id = ++last_id_;
     connections_[wire.server_id] = {&wire};
-    lobby_.opened(wire.server_id, "virtual", now());
+    lobby_->opened(wire.server_id, "virtual", now());
     set_alarm();
 }
 
 void ServerNode::on_bytes(Wire& wire, ByteView bytes) {
     if (Match* match = connections_.at(wire.server_id).match) return match->receive(wire.server_id, bytes, now());
-    lobby_.receive(wire.server_id, bytes, now());
+    lobby_->receive(wire.server_id, bytes, now());
     set_alarm();
 }
 
@@ -104,16 +97,18 @@ void ServerNode::on_close(Wire& wire) {
     const auto connection = connections_.extract(wire.server_id);
     if (!connection) return;
     if (Match* match = connection.mapped().match) return match->closed(wire.server_id);
-    lobby_.closed(wire.server_id);
+    lobby_->closed(wire.server_id);
 }
 
 void ServerNode::on_datagram(const Address& client, ByteView datagram) {
+    if (!lobby_) return;
     for (const auto& logged : matches_) logged->match().receive_datagram(client, datagram, now());
 }
 
 void ServerNode::wake() {
+    if (!lobby_) return;
     if (scheduler_.now() < asleep_until) return alarm_.set(asleep_until);
-    lobby_.advance(now());
+    lobby_->advance(now());
     for (const auto& logged : matches_) {
         logged->match().advance(now());
         logged->match().flush(now());
@@ -122,13 +117,13 @@ void ServerNode::wake() {
 }
 
 void ServerNode::set_alarm() {
-    LocalTime deadline = lobby_.next_deadline();
+    LocalTime deadline = lobby_->next_deadline();
     for (const auto& logged : matches_) deadline = std::min(deadline, logged->match().next_deadline());
     alarm_.set(deadline.time_since_epoch());
 }
 
 std::size_t ServerNode::send(ConnectionId connection, ByteView bytes) {
-    return connections_.at(connection).wire->send(Direction::down, bytes);
+    return lobby_ ? connections_.at(connection).wire->send(Direction::down, bytes) : 0;
 }
 
 void ServerNode::close(ConnectionId connection) {
@@ -163,6 +158,7 @@ std::shared_ptr<LoggedMatch> ServerNode::create_match(const std::string& name) {
     options.name = name;
     options.seed += matches_.size();
     matches_.push_back(std::make_shared<LoggedMatch>(rules_, options, static_cast<MatchHost&>(*this),
+                                                     keeps_state_ ? std::make_unique<VirtualDisk>(scheduler_) : nullptr,
                                                      is_first ? logs_.front() : logs_.emplace_back(),
                                                      is_first ? &hooks_ : nullptr, now()));
     directory_.add(name, matches_.back());

@@ -10,34 +10,10 @@
 
 #include "job_queue.hpp"
 #include "lobby/match_directory.hpp"
+#include "logged_match.hpp"
 #include "wire.hpp"
 
 namespace instep {
-
-/// One match of the virtual server, and the log of what it did. It is kept after it is over.
-class LoggedMatch final : MatchObserver {
-public:
-    /// `hooks` may be null.
-    LoggedMatch(const Rules& rules, const MatchOptions& options, MatchHost& host, VirtualServerLog& log,
-                const AnyVirtualMatch* hooks, LocalTime now);
-
-    [[nodiscard]] Match& match() { return match_; }
-    [[nodiscard]] const VirtualServerLog& log() const { return log_; }
-    [[nodiscard]] bool has_ended() const { return match_.status().ending.has_value(); }
-    [[nodiscard]] bool knows(const Secret& secret) const;
-
-private:
-    void on_start(const MatchHeader& header, ByteView snapshot) override;
-    void on_turn(Tick tick, ByteView turn, std::uint64_t hash, ByteView snapshot) override;
-    void on_refusal(const ClientInfo& client, const Refusal& refusal) override;
-    void on_desync(const ClientInfo& client, const DesyncNotice& notice,
-                   const std::shared_ptr<const DesyncReport>& report) override;
-    void on_unconfirmed_desync(const ClientInfo& client, const DesyncNotice& notice) override;
-
-    VirtualServerLog& log_;
-    const AnyVirtualMatch* hooks_;
-    Match match_;
-};
 
 /// A server on the virtual network. Its clock is the true one.
 class ServerNode final : public Node, private LobbyHost, private MatchHost {
@@ -46,6 +22,9 @@ public:
 
     /// Destroys the matches, which close their connections.
     void shut_down();
+
+    /// As `AnyVirtualMatch::restart_server`.
+    void restart(Duration downtime, bool loses_power);
 
     /// Gives a new client its address. The route lasts as long as the server.
     [[nodiscard]] Route& add_route(Node& client, const LinkProfile& link);
@@ -72,6 +51,7 @@ private:
     void on_close(Wire& wire) override;
     void on_room() override { alarm_.set(scheduler_.now()); }
     void on_datagram(const Address& client, ByteView datagram) override;
+    void come_back();
     void wake();
     void set_alarm();
 
@@ -92,7 +72,10 @@ private:
     MatchOptions options_;
     Rng link_seeds_;
     Rng route_seeds_;
+    Rng crashes_;
+    bool keeps_state_;
     Alarm alarm_;
+    Alarm restarted_;
     JobQueue quick_jobs_;
     JobQueue slow_jobs_;
     std::deque<VirtualServerLog> logs_{1};
@@ -102,7 +85,9 @@ private:
     std::deque<Wire> wires_;
     std::map<ConnectionId, Connection> connections_;
     ConnectionId last_id_ = 0;
-    Lobby lobby_;
+    LobbyOptions lobby_options_;
+    /// Empty while the process is down.
+    std::optional<Lobby> lobby_;
     MatchDirectory<LoggedMatch> directory_;
     std::vector<std::shared_ptr<LoggedMatch>> matches_;
     std::map<Secret, LoggedMatch*> match_by_secret_;

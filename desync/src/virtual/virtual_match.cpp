@@ -41,6 +41,11 @@ struct AnyVirtualMatch::World {
     /// The match closes its connections as it goes, and the clients at their other ends must still be there.
     ~World() { server.shut_down(); }
 
+    [[nodiscard]] Match& first_match() const {
+        if (server.matches().empty()) throw Error{"no client has reached the virtual match yet"};
+        return server.matches().front()->match();
+    }
+
     [[nodiscard]] LoggedMatch& match_of(std::size_t client) const {
         LoggedMatch* match = clients.at(client).match();
         if (match == nullptr) throw Error{"the virtual server has not accepted that client"};
@@ -154,6 +159,14 @@ void AnyVirtualMatch::freeze_server(Duration duration) {
     world_->server.asleep_until = std::max(world_->server.asleep_until, now() + duration);
 }
 
+void AnyVirtualMatch::restart_server(Duration downtime, bool loses_power) {
+    world_->server.restart(downtime, loses_power);
+}
+
+Match& AnyVirtualMatch::control() {
+    return world_->first_match();
+}
+
 void AnyVirtualMatch::drain(Duration grace) {
     for (const auto& logged : world_->server.matches()) logged->match().drain(world_->server.now() + grace);
 }
@@ -180,8 +193,7 @@ const VirtualClientLog& AnyVirtualMatch::client_log(std::size_t client) const {
 }
 
 const Match& AnyVirtualMatch::match() const {
-    if (world_->server.matches().empty()) throw Error{"no client has reached the virtual match yet"};
-    return world_->server.matches().front()->match();
+    return world_->first_match();
 }
 
 const Match& AnyVirtualMatch::match_of(std::size_t client) const {

@@ -6,10 +6,20 @@
 
 namespace instep {
 
+namespace {
+
+LobbyOptions lobby_options(const Services& services) {
+    LobbyOptions options = services.options.lobby;
+    if (services.state) options.seat_key = services.state->seat_key();
+    return options;
+}
+
+}  // namespace
+
 Acceptor::Acceptor(const Strand& strand, Services& services, Directory directory)
     : services_{services},
       directory_{std::move(directory)},
-      lobby_{services.rules->info().identity, services.options.lobby, *this},
+      lobby_{services.rules->info().identity, lobby_options(services), *this},
       queue_{strand, [this](ConnectionId id, ByteView bytes) { lobby_.receive(id, bytes, local_now()); }},
       timer_{strand,
              [this] {
@@ -56,7 +66,7 @@ void Acceptor::accept(TcpConnection connection) {
 
 void Acceptor::admit(ConnectionId connection, Admission admission, ByteView rest) {
     TcpConnection admitted = std::move(handshaking_.extract(connection).mapped());
-    const auto found = directory_(admission.hello);
+    const auto found = directory_(admission);
     const auto* match = std::get_if<std::shared_ptr<HostedMatch>>(&found);
     const std::optional<Refusal> refusal = match != nullptr ? (*match)->refusal() : std::get<Refusal>(found);
     if (refusal) {

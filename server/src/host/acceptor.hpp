@@ -17,8 +17,8 @@ namespace instep {
 /// Accepts connections, takes them through the Lobby, and hands each to its match. Use it on its strand.
 class Acceptor final : LobbyHost {
 public:
-    /// Finds or makes the match that a hello asks for, or says why not.
-    using Directory = std::function<std::variant<std::shared_ptr<HostedMatch>, Refusal>(const Hello&)>;
+    /// Finds or makes the match that a client asks for, or says why not.
+    using Directory = std::function<std::variant<std::shared_ptr<HostedMatch>, Refusal>(const Admission&)>;
 
     /// How many connections past the limits may stay open for a moment, so that their refusal arrives.
     static constexpr long max_lingering = 16;
@@ -29,6 +29,8 @@ public:
     ~Acceptor() override { services_.datagrams.close(); }
 
     [[nodiscard]] std::uint16_t port() const { return listener_.port(); }
+    /// After a restart every player reconnects at once, and the matches wait for them.
+    void expect_crowd() { queue_.lift_limit_until(local_now() + std::chrono::seconds{3}); }
 
 private:
     void accept(TcpConnection connection);
@@ -39,6 +41,7 @@ private:
     void admit(ConnectionId connection, Admission admission, ByteView rest) override;
     void on_refusal(ConnectionId connection, const Refusal& refusal) override;
     [[nodiscard]] DescribedValue described_content() const override { return services_.rules->described_content(); }
+    [[nodiscard]] bool has_content_per_match() const override { return services_.hooks().load_content != nullptr; }
 
     Services& services_;
     Directory directory_;

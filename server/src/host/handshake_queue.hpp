@@ -32,6 +32,8 @@ public:
         if (is_new && order_.size() == 1) timer_.set(local_now() + rest);
     }
 
+    void lift_limit_until(LocalTime time) { unlimited_until_ = time; }
+
     /// Drops what the connection has waiting.
     void forget(ConnectionId connection) { waiting_.erase(connection); }
 
@@ -47,6 +49,7 @@ private:
     void handle(ConnectionId connection, ByteView bytes) {
         const LocalTime began = local_now();
         handle_(connection, bytes);
+        if (began < unlimited_until_) return;
         budget_.spend(began, std::min(local_now() - began, longest_charge) / std::chrono::microseconds{1});
     }
 
@@ -60,6 +63,7 @@ private:
     Handler handle_;
     /// In microseconds of work.
     RateLimit budget_{slice.count(), std::chrono::microseconds{share}};
+    LocalTime unlimited_until_ = LocalTime::min();
     std::deque<ConnectionId> order_;
     std::unordered_map<ConnectionId, Bytes> waiting_;
     Timer timer_;

@@ -15,42 +15,46 @@ constexpr Duration longest_rest = std::chrono::seconds{2};
 /// More are dropped, so that neither a stuck step nor a flood fills the memory.
 constexpr int max_waiting_datagrams = 1024;
 
+const std::type_info& type_of(const Rules& rules) {
+    return typeid(rules);
+}
+
 }  // namespace
 
-HostedMatch::HostedMatch(EventLoop& loop, Services& services, MatchOptions options, std::uint64_t number,
-                         Handlers handlers)
+HostedMatch::HostedMatch(EventLoop& loop, Services& services, Plan plan, Handlers handlers)
     : services_{services},
-      options_{std::move(options)},
-      number_{number},
+      options_{std::move(plan.options)},
+      number_{plan.number},
       handlers_{std::move(handlers)},
-      reporter_{services, options_, number},
+      mailbox_{std::make_shared<MatchMailbox>(options_.name, plan.id, type_of(*services.rules))},
+      files_{std::move(plan.files)},
+      reporter_{services, mailbox_, number_, files_},
       quick_jobs_{services.quick_workers},
       slow_jobs_{services.slow_workers},
       strand_{loop},
       tick_timer_{strand_, [this] { drive([this] { tick(); }); }},
-      second_timer_{strand_, [this] { drive([this] { report_each_second(); }); }} {}
-
-template <class Call>
-void HostedMatch::watched(const Call& call) {
-    if (current_call() != 0) return call();
-    current_call_.store(++calls_, std::memory_order_relaxed);
-    const auto leave = [](HostedMatch* match) { match->current_call_.store(0, std::memory_order_relaxed); };
-    const std::unique_ptr<HostedMatch, decltype(leave)> in_call{this};
-    call();
+      second_timer_{strand_, [this] { drive([this] { report_each_second(); }); }},
+      wait_timer_{strand_, [this] { drive([this] { stop_waiting(); }); }} {
+    if (plan.recovered) {
+        for (const ClientRecord& client : plan.recovered->progress.clients) secrets_.push_back(client.secret);
+    }
+    if (files_) journal_.emplace(*files_, std::move(plan.recovered));
 }
 
-template <class Call>
-void HostedMatch::drive(const Call& call) {
-    try {
-        if (!is_abandoned_) watched(call);
-        if (is_abandoned_ || match_->is_over()) return retire({});
-        if (match_->status().ending) note_end();
-        tick_timer_.set(match_->next_deadline());
-    } catch (const std::exception& error) {
-        retire(error.what());
-    } catch (...) {
-        retire("an exception of an unknown type");
-    }
+void HostedMatch::post(const std::weak_ptr<HostedMatch>& match, std::function<void(HostedMatch&)> call) {
+    std::shared_ptr<HostedMatch> self = match.lock();
+    if (!self) return;
+    const Strand strand = self->strand_;
+    strand.post([self = std::move(self), call = std::move(call)] {
+        if (!self->is_retired_) self->drive([&] { call(*self); });
+    });
+}
+
+Job HostedMatch::as_own(Job job) const {
+    return [rules = rules_, note = reporter_.crash_note(), job = std::move(job)] {
+        const CrashScope crash_scope{*note};
+        job();
+    };
 }
 
 bool HostedMatch::knows(const Secret& secret) const {
@@ -61,6 +65,10 @@ bool HostedMatch::knows(const Secret& secret) const {
 std::optional<Refusal> HostedMatch::refusal() const {
     const std::scoped_lock lock{mutex_};
     return refusal_;
+}
+
+Refusal HostedMatch::parting_refusal() const {
+    return refusal().value_or(Refusal{Reason::match_over, "the match has just ended"});
 }
 
 void HostedMatch::welcome(TcpConnection connection, Arrival arrival) {
@@ -86,9 +94,18 @@ void HostedMatch::post_datagram(const Address& from, ByteView datagram, LocalTim
 }
 
 void HostedMatch::drain(LocalTime deadline) {
-    strand_.post([self = shared_from_this(), deadline] {
-        self->drain_deadline_ = deadline;
-        if (self->match_) self->drive([&] { self->match_->drain(deadline); });
+    post(weak_from_this(), [deadline](HostedMatch& self) {
+        self.drain_deadline_ = deadline;
+        self.may_tick_ = true;
+        self.match_ ? self.match_->drain(deadline) : self.wait_timer_.set(local_now());
+    });
+}
+
+void HostedMatch::suspend() {
+    strand_.post([self = shared_from_this()] {
+        self->is_suspended_ = true;
+        self->reporter_.close_quietly();
+        self->retire({});
     });
 }
 
@@ -101,6 +118,7 @@ void HostedMatch::set_stuck(bool is_stuck) {
 
 void HostedMatch::abandon(const std::string& reason) {
     reporter_.close(reason);
+    mailbox_->close();
     const std::scoped_lock lock{mutex_};
     is_abandoned_ = true;
     refusal_ = {Reason::game_failed, to_string(MatchEnding{EndCause::game_failed, GameFailure{reason}})};
@@ -109,42 +127,21 @@ void HostedMatch::abandon(const std::string& reason) {
     handlers_.on_abandoned();
 }
 
-void HostedMatch::adopt(TcpConnection connection, const Arrival& arrival) {
-    if (is_retired_)
-        return connection.send(arrival.admission.last_words({Reason::match_over, "the match has just ended"}));
-
-    const ConnectionId id = arrival.connection;
-    connection.start({
-        .on_bytes = [this, id](ByteView bytes,
-                               LocalTime arrived) { watched([&] { match_->receive(id, bytes, arrived); }); },
-        .on_closed =
-            [this, id](const std::string& /*reason*/) {
-                connections_.erase(id);
-                match_->closed(id);
-            },
-        .on_drained = [this] { drive([this] { match_->flush(local_now()); }); },
-    });
-    connections_.emplace(id, std::move(connection));
-    if (!match_) creator_ = arrival.admission;
-
-    drive([&] {
-        if (!match_) create_match();
-        match_->admit(id, arrival.admission, local_now());
-        {
-            const std::scoped_lock lock{mutex_};
-            secrets_ = match_->secrets();
+void HostedMatch::take_calls() {
+    std::vector<std::pair<MatchMailbox::Call, std::exception_ptr>> done;
+    for (MatchMailbox::Call& call : mailbox_->take()) {
+        std::exception_ptr failure;
+        try {
+            call.action(*match_);
+        } catch (...) {
+            failure = std::current_exception();
+            services_.faults.warning("a call to a match failed",
+                                     {{"match", name()}, {"reason", describe_current_exception()}});
         }
-        if (!arrival.rest.empty() && connections_.contains(id)) match_->receive(id, arrival.rest, local_now());
-        reporter_.report_counts(*match_);
-    });
-}
-
-void HostedMatch::create_match() {
-    match_.emplace(*services_.rules, options_, static_cast<MatchHost&>(*this), reporter_, local_now());
-    creator_.reset();
-    if (drain_deadline_ != never) match_->drain(drain_deadline_);
-    next_second_ = local_now() + std::chrono::seconds{1};
-    second_timer_.set(next_second_);
+        done.emplace_back(std::move(call), failure);
+    }
+    reporter_.report_counts(*match_);  // So that whoever asked sees the change.
+    for (const auto& [call, failure] : done) call.on_done(failure);
 }
 
 void HostedMatch::poll_connections() {
@@ -193,24 +190,24 @@ void HostedMatch::report_each_second() {
 }
 
 void HostedMatch::note_end() {
-    if (!has_ended_.exchange(true)) handlers_.on_end();
+    if (has_ended_.exchange(true)) return;
+    services_.running.remove(mailbox_);
+    handlers_.on_end();
 }
 
 void HostedMatch::retire(const std::string& failure) {
-    is_retired_ = true;
-    tick_timer_.set(never);
-    second_timer_.set(never);
-    if (match_) {
-        reporter_.report_counts(*match_);
-    } else if (creator_) {
-        // That connection is still in its handshake, and can read a refusal.
-        connections_.begin()->second.send(
-            creator_->last_words({Reason::game_failed, "the game failed to start: " + failure}));
+    if (std::exchange(is_retired_, true)) return;
+    for (Timer* timer : {&tick_timer_, &second_timer_, &wait_timer_}) timer->set(never);
+    mailbox_->close();
+    if (match_) reporter_.report_counts(*match_);
+    for (const auto& [id, arrival] : std::exchange(waiting_, {})) {
+        if (!is_suspended_) refuse(arrival, parting_refusal());
     }
     reporter_.close(failure);
     note_end();
     match_.reset();
     connections_.clear();
+    if (files_ && !is_suspended_) files_->mark_over();
     // Posted, so that the owner cannot let go of this while one of its handlers is still running.
     strand_.post([self = shared_from_this()] { self->handlers_.on_over(*self); });
 }

@@ -1,6 +1,7 @@
 #include <instep/server/server.hpp>
 
 #include <algorithm>
+#include <utility>
 
 #include <instep/sim/error.hpp>
 
@@ -9,11 +10,15 @@
 #include "lobby/match_directory.hpp"
 #include "match_threads.hpp"
 #include "net/stop_signals.hpp"
+#include "operations/admin_api.hpp"
 #include "operations/agones.hpp"
 #include "operations/http.hpp"
+#include "operations/status_pages.hpp"
 #include "os/program.hpp"
 #include "protocol/crypto.hpp"
+#include "protocol/text.hpp"
 #include "protocol/version.hpp"
+#include "server_options.hpp"
 #include "stagger.hpp"
 
 namespace instep {
@@ -21,32 +26,12 @@ namespace {
 
 /// Each join asks for a compressed snapshot, so joins must not outrun the threads that make them.
 constexpr std::size_t max_job_backlog = 2048;
-/// For the listeners, the metrics' connections, reports, the standard streams and the game's own files.
-constexpr std::size_t spare_descriptors = 64;
+/// Each has a thread. So many can only be hooks that do not return.
+constexpr std::size_t max_busy_hooks = 1024;
 
+/// 53 bits, which any JSON reader keeps exactly.
 std::uint64_t random_seed() {
-    std::uint64_t seed = 0;
-    random_bytes(std::as_writable_bytes(std::span{&seed, 1}));
-    return seed >> 11U;  // 53 bits, which any JSON reader keeps exactly.
-}
-
-/// Throws `Error` for a bad option, and lowers the limit on connections to what the system will give.
-ServerOptions checked(const Rules& rules, ServerOptions options, Log& log) {
-    if (options.threads < 1) throw Error{"a server needs at least one thread"};
-    check_match_options(rules, options.match);
-    // So that bad settings fail now, not at the first join.
-    static_cast<void>(rules.start(0, options.match.tick_rate.value_or(rules.default_tick_rate()),
-                                  options.match.settings.value_or(rules.default_settings())));
-
-    const std::size_t descriptors = descriptor_limit().value_or(SIZE_MAX);
-    const std::size_t reserved = spare_descriptors + (options.storage.replays.empty() ? 0 : options.limits.matches);
-    const std::size_t connections = descriptors - std::min(reserved, descriptors / 2);
-    if (connections < options.limits.connections) {
-        log.warning("too few descriptors for max-connections, which is lowered; raise `ulimit -n` or LimitNOFILE",
-                    {{"descriptors", descriptors}, {"max_connections", connections}});
-        options.limits.connections = connections;
-    }
-    return options;
+    return random_number() >> 11U;
 }
 
 std::string_view who_may_join(const LobbyOptions& lobby) {
@@ -59,22 +44,39 @@ std::string_view who_may_join(const LobbyOptions& lobby) {
 /// Everything here but `run` happens on one strand.
 class Server::Core : public std::enable_shared_from_this<Core> {
 public:
-    Core(const std::shared_ptr<const Rules>& rules, ServerOptions options, Log& log, EventWriter& events)
-        : services_{rules, checked(*rules, std::move(options), log), log, events} {
-        acceptor_.emplace(strand_, services_, [this](const Hello& hello) { return match_for(hello); });
+    Core(const std::shared_ptr<const Rules>& rules, const ServerOptions& options, Log& log, EventWriter& events,
+         AnyServerHooks hooks)
+        : services_{rules,
+                    fit_server_options(*rules, options, log),
+                    log,
+                    events,
+                    std::make_shared<MatchFactory>(rules, std::move(hooks), options.allowed_settings),
+                    options.storage.state.empty() ? nullptr : std::make_unique<StateFolder>(options.storage.state)} {
+        acceptor_.emplace(strand_, services_, [this](const Admission& admission) { return match_for(admission); });
         port_ = acceptor_->port();
         if (options_.metrics) {
-            http_.emplace(strand_, *options_.metrics, [this](std::string_view path) { return page(path); });
+            http_.emplace(strand_, *options_.metrics,
+                          [this](const HttpRequest& request, const HttpServer::Respond& respond) {
+                              respond(status_page(services_, request, is_draining()));
+                          });
         }
-        if (options_.handle_signals) signals_.emplace(strand_, [this](bool urgent) { drain(urgent || is_draining()); });
+        if (options_.admin.listen) admin_.emplace(strand_, services_, [this] { drain(false); });
+        if (options_.handle_signals) {
+            signals_.emplace(strand_, [this](StopSignal signal) { on_signal(signal); });
+            leave_notes_on_crash();
+        }
         if (options_.agones_port) agones_.emplace(strand_, *options_.agones_port, log);
         announce_listening();
+        if (services_.state) strand_.post([this] { recover_matches(); });
     }
 
     [[nodiscard]] std::uint16_t port() const { return port_; }
 
     int run() {
         threads_.run(shared_from_this());
+        if (const std::size_t left = services_.hook_threads.finish(options_.step_limit); left > 0) {
+            services_.log.error("hooks have not returned, and are left behind", {{"hooks", left}});
+        }
         services_.quick_workers.finish();
         services_.slow_workers.finish();
         services_.storage.finish();
@@ -89,12 +91,19 @@ public:
         strand_.post([this, at_once] { drain(at_once); });
     }
 
+    void post_suspend() {
+        strand_.post([this] { suspend(); });
+    }
+
+    [[nodiscard]] const RunningMatches& running() const { return services_.running; }
+
 private:
     using Matches = std::vector<std::shared_ptr<HostedMatch>>;
 
     void announce_listening() {
         Fields fields{{"port", port_}, {"access", who_may_join(options_.lobby)}};
         if (http_) fields.emplace_back("metrics_port", http_->port());
+        if (admin_) fields.emplace_back("admin_port", admin_->port());
         services_.events.write("listening", fields);
 
         const GameIdentity& game = services_.rules->info().identity;
@@ -118,12 +127,16 @@ private:
 
     [[nodiscard]] bool is_draining() const { return drain_deadline_ != never; }
 
-    std::variant<std::shared_ptr<HostedMatch>, Refusal> match_for(const Hello& hello) {
+    std::variant<std::shared_ptr<HostedMatch>, Refusal> match_for(const Admission& admission) {
+        const Hello& hello = admission.hello;
+        if (const auto ban = services_.bans.find(admission.identity.id, admission.origin); ban && hello.link == 0) {
+            return Refusal{Reason::denied, ban->message()};
+        }
         auto found = directory_.find(hello);
         const auto* match = std::get_if<std::shared_ptr<HostedMatch>>(&found);
         if (match == nullptr || hello.link != 0) return found;
         if (!services_.connections.has_room_for_newcomer()) return Refusal{Reason::busy, "the server is full"};
-        if (services_.quick_workers.backlog() > max_job_backlog) {
+        if (services_.quick_workers.backlog() > max_job_backlog || services_.hook_threads.busy() >= max_busy_hooks) {
             return Refusal{Reason::busy, "too many are joining at once"};
         }
         if (*match) return found;
@@ -137,10 +150,46 @@ private:
     }
 
     std::shared_ptr<HostedMatch> create_match(const std::string& name) {
-        MatchOptions options = options_.match;
-        options.name = name;
-        options.seed = options_.seed.value_or(random_seed());
-        options.tick_phase = stagger(created_, options.tick_rate.value_or(services_.rules->default_tick_rate()));
+        HostedMatch::Plan plan;
+        plan.options = options_.match;
+        plan.options.name = name;
+        plan.options.seed = options_.seed.value_or(random_seed());
+        plan.id = hash_text(random_number());
+        if (services_.state) plan.files = files_for(plan.id);
+        return host(std::move(plan));
+    }
+
+    [[nodiscard]] std::shared_ptr<MatchFiles> files_for(const std::string& id) {
+        return std::make_shared<MatchFiles>(*services_.state, services_.storage, services_.faults, id);
+    }
+
+    void recover_matches() {
+        for (const std::string& id : services_.state->match_ids()) {
+            HostedMatch::Plan plan;
+            try {
+                plan.id = id;
+                plan.files = files_for(id);
+                plan.recovered = plan.files->recover();
+                if (!plan.recovered) continue;
+                const MatchChoices& choices = plan.recovered->checkpoint.choices;
+                plan.options = choices.applied_to(options_.match);
+                // The content is compared once the match's own is loaded.
+                GameIdentity ours = services_.rules->info().identity;
+                ours.content_hash = choices.game.content_hash;
+                const std::string mismatch = describe_mismatch(ours, "this build", choices.game, "the match");
+                if (!mismatch.empty()) throw Error{mismatch};
+                host(std::move(plan));
+                acceptor_->expect_crowd();
+            } catch (const std::exception& error) {
+                services_.report_kept_match(plan.options.name, id, error.what());
+            }
+        }
+    }
+
+    std::shared_ptr<HostedMatch> host(HostedMatch::Plan plan) {
+        plan.number = created_++;
+        plan.options.tick_phase =
+            stagger(plan.number, plan.options.tick_rate.value_or(services_.rules->default_tick_rate()));
         HostedMatch::Handlers handlers{
             .on_end = [this] { strand_.post([this] { on_match_ended(); }); },
             .on_abandoned = [this] { strand_.post([this] { shut_down_if_idle(); }); },
@@ -148,10 +197,10 @@ private:
                 [this](const HostedMatch& match) {
                     strand_.post([this, over = match.shared_from_this()] { on_match_over(*over); });
                 }};
-        auto match =
-            std::make_shared<HostedMatch>(loop_, services_, std::move(options), created_++, std::move(handlers));
+        auto match = std::make_shared<HostedMatch>(loop_, services_, std::move(plan), std::move(handlers));
 
-        directory_.add(name, match);
+        directory_.add(match->name(), match);
+        match->start();
         threads_.watch(match);
         load_.start();
         if (agones_) agones_->match_started();
@@ -174,6 +223,22 @@ private:
         shut_down_if_idle();
     }
 
+    void on_signal(StopSignal signal) {
+        if (services_.state && signal != StopSignal::interrupt) return suspend();
+        drain(signal == StopSignal::closing || is_draining());
+    }
+
+    void suspend() {
+        if (!services_.state) return drain(true);
+        if (!acceptor_) return;
+        services_.log.info("suspending", {{"matches", matches(false).size()}});
+        acceptor_.reset();  // First, or a client that dials again would be told that its seat is gone.
+        drain_deadline_ = local_now();
+        for (const auto& [name, match] : directory_.all()) match->suspend();
+        threads_.drain(drain_deadline_);
+        shut_down_if_idle();
+    }
+
     void drain(bool at_once) {
         if (!acceptor_) return;
         const Duration grace = at_once ? Duration{} : options_.drain_limit;
@@ -188,7 +253,7 @@ private:
 
     void shut_down_if_idle() {
         const auto is_abandoned = [](const auto& entry) { return entry.second->is_abandoned(); };
-        if (!acceptor_ || !(is_draining() || options_.once) || !std::ranges::all_of(directory_.all(), is_abandoned))
+        if (is_shut_down_ || !(is_draining() || options_.once) || !std::ranges::all_of(directory_.all(), is_abandoned))
             return;
         if (directory_.all().empty()) return shut_down();
         // The players of an abandoned match learn why when they dial again.
@@ -197,26 +262,14 @@ private:
 
     /// With these gone, the loop runs out of work once the last sockets have closed.
     void shut_down() {
-        if (!acceptor_) return;
+        if (std::exchange(is_shut_down_, true)) return;
         acceptor_.reset();
         http_.reset();
+        admin_.reset();
         last_call_.set(never);
         if (signals_) signals_->stop_waiting();
         if (agones_) agones_->shut_down();
         threads_.finish();
-    }
-
-    [[nodiscard]] HttpReply page(std::string_view path) const {
-        const Metrics& metrics = services_.metrics;
-        if (path == "/metrics") {
-            return {200, metrics.prometheus_text(services_.connections.total(), is_draining()),
-                    "text/plain; version=0.0.4; charset=utf-8"};
-        }
-        if (path == "/matches") return {200, metrics.matches_json(), "application/json"};
-        if (path != "/healthz") return {404, "the pages are /metrics, /healthz and /matches\n"};
-        if (metrics.stuck_steps > 0) return {503, "stuck\n"};
-        // A draining server is healthy: a failed check would get it killed in the middle of its matches.
-        return {200, is_draining() ? "draining\n" : "ok\n"};
     }
 
     Services services_;
@@ -229,15 +282,18 @@ private:
     Timer last_call_{strand_, [this] { shut_down(); }};
     std::optional<Acceptor> acceptor_;
     std::optional<HttpServer> http_;
+    std::optional<AdminApi> admin_;
     std::optional<StopSignals> signals_;
     std::optional<Agones> agones_;
     std::uint16_t port_ = 0;
     std::uint64_t created_ = 0;
     LocalTime drain_deadline_ = never;
+    bool is_shut_down_ = false;
 };
 
-Server::Server(const std::shared_ptr<const Rules>& rules, ServerOptions options, Log& log, EventWriter& events)
-    : core_{std::make_shared<Core>(rules, std::move(options), log, events)} {}
+Server::Server(const std::shared_ptr<const Rules>& rules, const ServerOptions& options, Log& log, EventWriter& events,
+               AnyServerHooks hooks)
+    : core_{std::make_shared<Core>(rules, options, log, events, std::move(hooks))} {}
 
 Server::~Server() = default;
 
@@ -255,6 +311,15 @@ void Server::drain() {
 
 void Server::stop() {
     core_->post_drain(true);
+}
+
+void Server::suspend() {
+    core_->post_suspend();
+}
+
+std::optional<AnyMatchHandle> Server::match(const std::string& name) const {
+    const std::shared_ptr<MatchMailbox> mailbox = core_->running().find(name);
+    return mailbox ? std::optional{AnyMatchHandle{mailbox}} : std::nullopt;
 }
 
 }  // namespace instep

@@ -5,7 +5,12 @@
 #include "connection_count.hpp"
 #include "datagram_router.hpp"
 #include "fault_log.hpp"
+#include "hooks/hook_threads.hpp"
+#include "hooks/match_factory.hpp"
+#include "hooks/running_matches.hpp"
+#include "operations/ban_list.hpp"
 #include "operations/metrics.hpp"
+#include "recovery/state_folder.hpp"
 #include "storage.hpp"
 #include "workers.hpp"
 
@@ -17,7 +22,13 @@ struct Services {
     const ServerOptions options;
     Log& log;
     EventWriter& events;
+    /// Hooks that outlast the server keep it alive.
+    const std::shared_ptr<MatchFactory> factory;
+    /// Null without `--state`.
+    const std::unique_ptr<const StateFolder> state;
 
+    RunningMatches running{};
+    BanList bans{options};
     FaultLog faults{log};
     Metrics metrics{};
     ConnectionCount connections{options.limits};
@@ -28,6 +39,19 @@ struct Services {
     /// They re-simulate and compare states.
     Workers slow_workers{2};
     Storage storage{options.storage, metrics, log, faults};
+    HookThreads hook_threads{};
+
+    [[nodiscard]] const AnyServerHooks& hooks() const { return factory->hooks(); }
+
+    void report_hook_failure(std::string_view hook, const std::string& match, const std::string& reason) {
+        log.error("a hook failed", {{"hook", hook}, {"match", match}, {"reason", reason}});
+    }
+
+    /// For one that an earlier run left.
+    void report_kept_match(const std::string& match, const std::string& id, const std::string& reason) {
+        log.error("a match cannot be resumed, and its files are kept",
+                  {{"match", match}, {"id", id}, {"reason", reason}});
+    }
 
     /// `who` says whom it was, as far as that is known.
     void report_refusal(const Refusal& refusal, Fields who) {

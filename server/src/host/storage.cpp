@@ -81,7 +81,13 @@ void Storage::report_loss(const std::string& match, const std::string& reason) {
     faults_.warning("not recorded in full", {{"match", match}, {"reason", reason}});
 }
 
-Storage::Replay::Replay(Storage& storage, const MatchHeader& header, ByteView snapshot) {
+ReplayMark Storage::plan_replay(const std::string& match, const std::string& id) const {
+    const std::string ending = '-' + id + std::string{replay_extension};
+    return {path_to_utf8(fs::absolute(NewFile::path_for(options_.replays, without_report_mark(match), ending)))};
+}
+
+Storage::Replay::Replay(Storage& storage, const MatchHeader& header, Tick tick, ByteView snapshot,
+                        const std::optional<ReplayMark>& mark) {
     file_->match = header.match;
     ReplayRecorder::Options options;
     options.run = [&storage, file = file_](Job job) {
@@ -90,11 +96,15 @@ Storage::Replay::Replay(Storage& storage, const MatchHeader& header, ByteView sn
             account_for(*file, storage);
         });
     };
-    options.create = [&storage, file = file_] {
+    options.first_tick = tick;
+    options.create = [&storage, file = file_, mark] {
         if (!storage.allowance_.has_room_for_replays()) throw Error{limit_reached};
-        NewFile created = ReplayRecorder::in_folder(storage.options_.replays, without_report_mark(file->match))();
-        file->path = created.path();
-        return created;
+        std::optional<NewFile> opened = mark ? reopen_replay(*mark) : std::nullopt;
+        if (mark && !opened) storage.report_loss(file->match, "its replay is damaged, and goes on in a new file");
+        if (!opened) opened = ReplayRecorder::in_folder(storage.options_.replays, without_report_mark(file->match))();
+        file->path = opened->path();
+        file->counted_bytes = opened->size();
+        return std::move(*opened);
     };
     options.on_done = [&storage, file = file_](const fs::path& path, const std::string& error) {
         const bool was_stopped = file->must_stop.exchange(true);
@@ -111,6 +121,14 @@ void Storage::Replay::add(ByteView turn, std::uint64_t hash, ByteView snapshot) 
 
 void Storage::Replay::finish(ByteView snapshot, const std::optional<GameFailure>& failure) {
     if (recorder_) recorder_->finish(snapshot, failure);
+}
+
+std::shared_ptr<const std::optional<ReplayMark>> Storage::Replay::sync() {
+    return recorder_ ? recorder_->sync() : nullptr;
+}
+
+void Storage::Replay::suspend() {
+    if (recorder_) recorder_->suspend();
 }
 
 void Storage::Replay::account_for(File& file, Storage& storage) {

@@ -32,6 +32,12 @@ public:
     void save(std::shared_ptr<const DesyncReport> report, const std::string& origin,
               std::function<void(const std::filesystem::path&)> on_saved);
 
+    /// Runs a job on the disk's thread, after all that is waiting.
+    void run(Job job) { disk_.run(std::move(job)); }
+
+    /// Where a match's replay will be, before there is one.
+    [[nodiscard]] ReplayMark plan_replay(const std::string& match, const std::string& id) const;
+
     /// Waits until everything so far is written.
     void finish() { thread_.finish(); }
 
@@ -57,11 +63,16 @@ private:
 /// The recording of one match. At the disk limit it ends early, as a whole file.
 class Storage::Replay {
 public:
-    Replay(Storage& storage, const MatchHeader& header, ByteView snapshot);
+    /// With a mark, it goes on in that file if it can. `snapshot` is the state at `tick`.
+    Replay(Storage& storage, const MatchHeader& header, Tick tick, ByteView snapshot,
+           const std::optional<ReplayMark>& mark);
 
     void add(ByteView turn, std::uint64_t hash, ByteView snapshot);
     /// Destroying it finishes it too, but without the last state.
     void finish(ByteView snapshot, const std::optional<GameFailure>& failure);
+    /// These two are as in `ReplayRecorder`. `sync` gives null once recording has stopped.
+    [[nodiscard]] std::shared_ptr<const std::optional<ReplayMark>> sync();
+    void suspend();
 
 private:
     struct File {

@@ -25,6 +25,9 @@ AccessControl::Verdict refused(Reason reason, std::string text) {
 
 AccessControl::AccessControl(LobbyOptions options) : options_{std::move(options)} {
     std::ranges::for_each(options_.ticket_keys, check_ticket_key);
+    if (!options_.seat_key) return;
+    std::ranges::copy(*options_.seat_key, token_key_.begin());
+    wipe(*options_.seat_key);
 }
 
 AccessControl::~AccessControl() {

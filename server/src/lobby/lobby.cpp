@@ -166,7 +166,7 @@ std::optional<Refusal> Lobby::Core::read_hello(Handshake& handshake, Hello hello
     }
     // The names of the content's fields are only for those who may come in.
     GameIdentity with_our_content = hello.game;
-    if (hello.link == 0) with_our_content.content_hash = game_.content_hash;
+    if (hello.link == 0 || host_.has_content_per_match()) with_our_content.content_hash = game_.content_hash;
     if (with_our_content != game_) return other_game(hello);
     if (auto refusal = access_.check(handshake.proofs, hello)) return refusal;
 
@@ -182,7 +182,7 @@ std::optional<Refusal> Lobby::Core::read_hello(Handshake& handshake, Hello hello
 
 std::optional<Refusal> Lobby::Core::check_content(Handshake& handshake) {
     const Hello& hello = handshake.admission.hello;
-    handshake.is_complete = hello.game == game_;
+    handshake.is_complete = hello.game == game_ || host_.has_content_per_match();
     if (handshake.is_complete) {
         if (hello.link == 0) handshake.channel().write(access_.token_for(hello.secret));
         return std::nullopt;

@@ -46,7 +46,10 @@ std::shared_ptr<const Bytes> Excerpt::resimulate(const Rules& rules, const std::
 }
 
 History::History(const AnySimulation& simulation, Tick delay)
-    : tick_rate_{simulation.tick_rate()}, span_length_{seconds_per_span * tick_rate_}, delay_{delay} {
+    : tick_rate_{simulation.tick_rate()},
+      span_length_{seconds_per_span * tick_rate_},
+      delay_{delay},
+      tick_{simulation.tick()} {
     save(simulation, true);
     start_span();
 }

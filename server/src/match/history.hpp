@@ -38,7 +38,7 @@ public:
     /// A long delay costs at most this much in checkpoints, which are then further apart, and as much again in turns.
     static constexpr std::size_t max_delay_bytes = std::size_t{64} << 20U;
 
-    /// Starts from the state at tick 0. `delay` is how many ticks spectators stay behind.
+    /// Starts from this state. `delay` is how many ticks spectators stay behind.
     History(const AnySimulation& simulation, Tick delay);
 
     /// Saves and hashes the state that `turn` led to. Throws `Error` if it is over the size limit.
@@ -90,7 +90,7 @@ private:
     /// In ticks, as is the delay.
     Tick span_length_;
     Tick delay_;
-    Tick tick_ = 0;
+    Tick tick_;
     std::uint64_t hash_ = 0;
     std::deque<Span> spans_;
     /// The last is that of `tick_`.

@@ -6,8 +6,11 @@
 #include <utility>
 #include <variant>
 
+#include <instep/sim/error.hpp>
+
 #include "peer.hpp"
 #include "protocol/messages.hpp"
+#include "protocol/text.hpp"
 
 namespace instep {
 namespace {
@@ -32,10 +35,13 @@ public:
     Core(const Rules& rules, MatchOptions options, MatchHost& host, MatchObserver& observer, LocalTime now)
         : host_{host},
           options_{std::move(options)},
-          sequencer_{rules, options_, observer, now},
+          sequencer_{rules, options_, observer, host.journal(), now},
           downloads_{rules, sequencer_.history(), host, sequencer_.header().tick_rate},
-          context_{rules, options_, *this, host, host, observer, sequencer_, downloads_, desync_quota_},
-          next_pulse_{now + idle_pulse_interval} {}
+          context_{rules, options_, *this, host, host, observer, sequencer_, downloads_, desync_quota_, host.journal()},
+          last_advance_{now},
+          next_pulse_{now + idle_pulse_interval} {
+        if (context_.journal != nullptr && context_.journal->recovered() != nullptr) restore_peers(now);
+    }
 
     /// The peers close their connections through this object, so they must go first.
     ~Core() override { peers_.clear(); }
@@ -51,7 +57,7 @@ public:
         Peer& peer = *std::get<Peer*>(outcome);
         owners_[connection] = &peer;
         peer.attach(connection, admission, now);
-        if (sequencer_.status().phase == MatchPhase::waiting && peer.info().seat) sequencer_.advance(now);
+        if (sequencer_.status().phase == MatchPhase::waiting && peer.info().seat) advance_sequencer(now);
         peer.flush(now, true);
     }
 
@@ -77,8 +83,15 @@ public:
 
     void advance(LocalTime now) {
         if (now < next_deadline()) return;
-        if (const Duration pause = now - next_deadline(); pause >= min_pause) excuse(pause, now);
-        sequencer_.advance(now);
+        const Duration elapsed = now - std::exchange(last_advance_, now);
+        if (const Duration pause = now - next_deadline(); pause >= min_pause || sequencer_.status().is_paused) {
+            excuse(sequencer_.status().is_paused ? elapsed : pause, now);
+        }
+        if (options_.pause_for_silence) {
+            const Peer* silent = find_peer([now](const Peer& peer) { return peer.is_silent(now); });
+            sequencer_.wait_for(silent != nullptr ? &silent->info() : nullptr);
+        }
+        advance_sequencer(now);
         if (sequencer_.has_ended()) dismiss_stragglers(now);
         for (const auto& peer : peers_) peer->advance(now);
         std::erase_if(peers_, [](const auto& peer) { return peer->is_done(); });
@@ -92,6 +105,16 @@ public:
     void flush(LocalTime now) {
         const bool must_send = std::exchange(owes_pulses_, false);
         for (const auto& peer : peers_) peer->flush(now, must_send);
+        Journal* const journal = context_.journal;
+        if (journal != nullptr && !sequencer_.has_ended() && journal->is_checkpoint_due(now)) {
+            journal->add_checkpoint(sequencer_.snapshot(), now);
+        }
+    }
+
+    void kick(std::uint64_t client, const std::string& reason) {
+        Peer* const peer = find_peer([client](const Peer& each) { return each.info().number == client; });
+        if (peer == nullptr) throw Error{"the match has no client number " + std::to_string(client)};
+        peer->kick(reason);
     }
 
     [[nodiscard]] LocalTime next_deadline() const {
@@ -103,6 +126,34 @@ public:
     [[nodiscard]] const std::vector<std::unique_ptr<Peer>>& peers() const { return peers_; }
 
 private:
+    void restore_peers(LocalTime now) {
+        const MatchProgress& progress = context_.journal->recovered()->progress;
+        last_client_ = progress.last_client;
+        for (ClientRecord client : progress.clients) {
+            client.connected = false;
+            peers_.push_back(std::make_unique<Peer>(context_, client, now));
+        }
+        remove_players();
+    }
+
+    void advance_sequencer(LocalTime now) {
+        const Tick before = sequencer_.status().tick;
+        sequencer_.advance(now);
+        // A player who is removed on the last tick stays to hear the result.
+        if (sequencer_.status().tick != before && !sequencer_.has_ended()) remove_players();
+    }
+
+    /// Those that the game's last step asked for.
+    void remove_players() {
+        for (const Removal& removal : sequencer_.simulation().removals()) {
+            Peer* const peer = find_peer([&](const Peer& each) { return each.info().seat == removal.seat; });
+            if (peer != nullptr) peer->kick(removal.reason);
+            if (std::ranges::count(sequencer_.seats().unclaimed(), removal.seat) > 0) {
+                sequencer_.seats().give_up({removal.seat});
+            }
+        }
+    }
+
     void excuse(Duration pause, LocalTime now) {
         for (const auto& peer : peers_) peer->excuse(pause, now);
         if (closing_time_ != never) closing_time_ += pause;
@@ -130,6 +181,11 @@ private:
         const Hello& hello = admission.hello;
         if (Peer* same = find_peer([&](const Peer& peer) { return peer.has_secret(hello.secret); })) return same;
         if (hello.link != 0) return seat_lost_refusal();
+        if (hello.game.content_hash != context_.rules.info().identity.content_hash) {
+            const std::string& name = options_.content_name;
+            return Refusal{Reason::wrong_version, "the client's content is not the match's, which is " +
+                                                      (name.empty() ? "the game's default" : quoted(name))};
+        }
 
         // So one ticket has at most one seat and one spectator's place.
         const auto is_earlier_run = [&](const Peer& peer) {
@@ -147,13 +203,20 @@ private:
             return Refusal{Reason::match_full, "the match has 256 spectators already"};
         }
         Seats& seats = sequencer_.seats();
-        const std::optional<Seat> seat = hello.spectate ? std::nullopt : seats.take(admission.identity);
-        if (!hello.spectate && !seat) {
-            return Refusal{Reason::match_full, "the match is full: it seats " + std::to_string(seats.count())};
-        }
-        Peer& peer = *peers_.emplace_back(std::make_unique<Peer>(context_, admission, seat, now));
+        const std::optional<Seat> seat = hello.spectate ? std::nullopt : seats.take(admission.identity, admission.seat);
+        if (!hello.spectate && !seat) return Refusal{Reason::match_full, why_no_seat(admission)};
+        const ClientRecord client{++last_client_,   seat,        admission.identity, hello.build,
+                                  admission.origin, hello.secret};
+        Peer& peer = *peers_.emplace_back(std::make_unique<Peer>(context_, client, now));
         context_.observer.on_join(peer.info());
         return &peer;
+    }
+
+    [[nodiscard]] std::string why_no_seat(const Admission& admission) {
+        if (admission.seat) return "seat " + std::to_string(*admission.seat) + " is not free";
+        const Seats& seats = sequencer_.seats();
+        if (!seats.unclaimed().empty()) return "the match's free seats are kept for the players who saved it";
+        return "the match is full: it seats " + std::to_string(seats.count());
     }
 
     /// A place that is only reserved goes to someone who is there.
@@ -186,6 +249,8 @@ private:
     MatchContext context_;
     std::map<ConnectionId, Peer*> owners_;
     std::vector<std::unique_ptr<Peer>> peers_;
+    std::uint64_t last_client_ = 0;
+    LocalTime last_advance_;
     LocalTime next_pulse_;
     bool owes_pulses_ = false;
     LocalTime closing_time_ = never;
@@ -227,6 +292,26 @@ LocalTime Match::next_deadline() const {
     return core_->next_deadline();
 }
 
+void Match::send_command(ByteView command) {
+    core_->sequencer().add_command(command);
+}
+
+void Match::kick(std::uint64_t client, const std::string& reason) {
+    core_->kick(client, reason);
+}
+
+void Match::set_paused(bool is_paused) {
+    core_->sequencer().set_paused(is_paused);
+}
+
+void Match::end() {
+    core_->sequencer().end();
+}
+
+SavedMatch Match::save() const {
+    return {header(), status().tick, core_->sequencer().snapshot()};
+}
+
 void Match::drain(LocalTime deadline) {
     core_->sequencer().drain(deadline);
 }
@@ -264,7 +349,7 @@ const AnySimulation& Match::simulation() const {
 }
 
 MatchTime Match::match_time(LocalTime now) const {
-    return core_->sequencer().match_time(now);
+    return core_->sequencer().schedule().match_time(now);
 }
 
 }  // namespace instep

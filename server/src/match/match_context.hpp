@@ -19,6 +19,8 @@ struct MatchContext {
     Sequencer& sequencer;
     Downloads& downloads;
     DesyncQuota& desync_quota;
+    /// Null unless the match is to outlive the process.
+    Journal* journal;
 };
 
 }  // namespace instep

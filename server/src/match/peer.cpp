@@ -17,7 +17,10 @@ using namespace std::chrono_literals;
 
 /// After the last turn, how long a client that has lost its connection may take to come back for it.
 constexpr Duration final_reclaim_limit = 2s;
+/// Four times the longest gap between an honest client's pulses.
+constexpr Duration min_silence = 4 * longest_pulse_gap;
 constexpr Duration help_report_interval = 5s;
+constexpr std::size_t max_reason_bytes = 1024;
 
 /// Four times what an honest client sends, with room for all that queued up during the longest stall.
 RateLimit message_rate_limit(int tick_rate) {
@@ -27,13 +30,33 @@ RateLimit message_rate_limit(int tick_rate) {
 
 }  // namespace
 
-Peer::Peer(const MatchContext& match, const Admission& admission, std::optional<Seat> seat, LocalTime now)
+Peer::Peer(const MatchContext& match, const ClientRecord& client, LocalTime now)
     : match_{match},
-      info_{.seat = seat, .name = admission.identity.name, .build = admission.hello.build, .origin = admission.origin},
-      id_{admission.identity.id},
-      secret_{admission.hello.secret},
+      info_{.seat = client.seat,
+            .name = client.identity.name,
+            .build = client.build,
+            .connected = client.connected,
+            .origin = client.origin,
+            .id = client.identity.id,
+            .number = client.number},
+      ticket_data_{client.identity.data},
+      secret_{client.secret},
+      // A client that comes from an earlier run of the server must not take a new link for the one that it has.
+      link_number_{static_cast<std::uint32_t>(match.sequencer.clock_id()) / 2},
+      last_heard_{now},
+      last_arrival_{now},
       messages_{message_rate_limit(match.sequencer.header().tick_rate)},
       repairs_{match, info_, now} {}
+
+void Peer::note_in_journal() const {
+    if (match_.journal == nullptr) return;
+    match_.journal->add(ClientRecord{info_.number, info_.seat, Identity{info_.name, info_.id, ticket_data_},
+                                     info_.build, info_.origin, secret_, info_.connected});
+}
+
+bool Peer::is_silent(LocalTime now) const {
+    return info_.connected && now - last_arrival_ >= min_silence;
+}
 
 bool Peer::has_secret(const Secret& secret) const {
     return equal_in_constant_time(secret, secret_);
@@ -51,8 +74,9 @@ void Peer::attach(ConnectionId connection, const Admission& admission, LocalTime
     if (datagrams_) datagrams_->set_proved_host(admission.datagram_host);
     admission.channel->write(Accept{link_number_, datagrams_.has_value()});
     downlink_->link().add_lane(connection, admission.channel, now);
-    last_heard_ = last_progress_ = now;
+    last_heard_ = last_arrival_ = last_progress_ = now;
     update_presence();
+    note_in_journal();
 }
 
 void Peer::open_link(const Admission& admission) {
@@ -61,7 +85,8 @@ void Peer::open_link(const Admission& admission) {
     Welcome welcome{.seat = info_.seat,
                     .seed = header.seed,
                     .tick_rate = header.tick_rate,
-                    .delay_ticks = static_cast<std::uint32_t>(delay())};
+                    .delay_ticks = static_cast<std::uint32_t>(delay()),
+                    .clock_id = match_.sequencer.clock_id()};
     if (info_.seat) {
         const InputQueue& inputs = match_.sequencer.seats().inputs(*info_.seat);
         welcome.inputs_consumed = inputs.consumed();
@@ -96,6 +121,7 @@ void Peer::receive_datagram(const Address& from, ByteView datagram, LocalTime ar
 }
 
 void Peer::read_frames(LocalTime arrived) {
+    last_arrival_ = std::max(last_arrival_, arrived);
     try {
         while (downlink_) {
             const auto frame = downlink_->link().next_frame();
@@ -115,7 +141,7 @@ void Peer::handle(const Frame& frame, LocalTime now) {
 }
 
 void Peer::handle_pulse(const Frame& frame, LocalTime now) {
-    const ClientPulse pulse = downlink_->read_pulse(frame, match_.sequencer.server_time(now));
+    const ClientPulse pulse = downlink_->read_pulse(frame, match_.sequencer.schedule().server_time(now));
     info_.round_trip = pulse.round_trip;
     if (pulse.acknowledged > 0) last_progress_ = last_heard_;
     if (!pulse.update) return;
@@ -175,8 +201,10 @@ void Peer::advance(LocalTime now) {
 
 void Peer::flush(LocalTime now, bool must_send) {
     if (!downlink_) return;
-    if (match_.sequencer.epoch() != epoch_sent_) {
-        epoch_sent_ = match_.sequencer.epoch();
+    // A pause may last for days, and what a stopped client does not read would pile up.
+    if (match_.sequencer.status().is_paused && is_silent(now - 1s)) must_send = false;
+    if (match_.sequencer.schedule().epoch() != epoch_sent_) {
+        epoch_sent_ = match_.sequencer.schedule().epoch();
         downlink_->link().send(*epoch_sent_);
     }
     if (needs_state_ && !download_) request_state(now);
@@ -188,6 +216,8 @@ void Peer::flush(LocalTime now, bool must_send) {
 
 void Peer::request_state(LocalTime now) {
     const Tick last = match_.sequencer.last_visible_tick(delay(), now);
+    // A delayed spectator waits until the state that this server started from is old enough.
+    if (last < match_.sequencer.schedule().first_tick()) return;
     if (last < match_.sequencer.history().first_tick()) {
         return expel({Reason::busy, "this match's turns are too large for the server to keep the spectators' delay"});
     }
@@ -225,7 +255,7 @@ void Peer::send_turns(LocalTime now, bool must_send) {
     const Tick until = sequencer.last_visible_tick(delay(), now);
     const std::uint64_t consumed = info_.seat ? sequencer.seats().inputs(*info_.seat).consumed() : 0;
     const std::size_t max_backlog = match_.options.max_queue_bytes;
-    const ServerTime stamp = sequencer.server_time(now);
+    const ServerTime stamp = sequencer.schedule().server_time(now);
     const Tick before = downlink_->last_tick_sent();
     const bool keeps_up =
         !has_start_ || downlink_->send_turns(sequencer.history(), until, consumed, max_backlog, stamp);
@@ -246,6 +276,11 @@ void Peer::expel(const Refusal& refusal) {
     if (is_gone_) return;
     send_refusal(refusal);
     leave();
+}
+
+void Peer::kick(const std::string& reason) {
+    if (info_.seat && !is_gone_) match_.sequencer.seats().drop_inputs(*info_.seat);
+    expel({Reason::kicked, reason.empty() ? "removed from the match" : reason.substr(0, max_reason_bytes)});
 }
 
 void Peer::send_refusal(const Refusal& refusal) {
@@ -274,6 +309,7 @@ void Peer::leave() {
     is_gone_ = true;
     info_.connected = false;
     if (info_.seat) match_.sequencer.seats().release(*info_.seat);
+    if (match_.journal != nullptr) match_.journal->add(LeaveRecord{info_.number});
     match_.observer.on_leave(info_);
 }
 
@@ -281,6 +317,7 @@ void Peer::update_presence() {
     const bool connected = downlink_ && (downlink_->link().lane_count() > 0 || do_datagrams_flow_);
     if (std::exchange(info_.connected, connected) == connected) return;
     if (info_.seat) match_.sequencer.seats().set_connected(*info_.seat, connected);
+    note_in_journal();
     match_.observer.on_presence(info_);
 }
 

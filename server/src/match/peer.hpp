@@ -17,17 +17,19 @@ namespace instep {
 /// One client, from joining until it is gone for good. It outlives its link, as the link outlives its lanes.
 class Peer {
 public:
-    /// `seat` is empty for a spectator. `match` must outlive the peer.
-    Peer(const MatchContext& match, const Admission& admission, std::optional<Seat> seat, LocalTime now);
+    /// `match` must outlive the peer.
+    Peer(const MatchContext& match, const ClientRecord& client, LocalTime now);
     Peer(const Peer&) = delete;
     Peer& operator=(const Peer&) = delete;
 
     [[nodiscard]] const ClientInfo& info() const { return info_; }
     [[nodiscard]] const Secret& secret() const { return secret_; }
     [[nodiscard]] bool has_secret(const Secret& secret) const;
-    [[nodiscard]] bool has_id(const std::string& id) const { return !id.empty() && id == id_; }
+    [[nodiscard]] bool has_id(const std::string& id) const { return !id.empty() && id == info_.id; }
     [[nodiscard]] bool has_datagram_id(DatagramId id) const { return datagrams_ && datagrams_->id() == id; }
     [[nodiscard]] LocalTime last_heard() const { return last_heard_; }
+    /// Connected, and sending nothing.
+    [[nodiscard]] bool is_silent(LocalTime now) const;
     [[nodiscard]] bool is_gone() const { return is_gone_; }
     /// Gone, with no desync left to report.
     [[nodiscard]] bool is_done() const { return is_gone_ && repairs_.is_idle(); }
@@ -39,7 +41,7 @@ public:
     void receive_datagram(const Address& from, ByteView datagram, LocalTime arrived);
     void closed(ConnectionId connection);
 
-    /// The server has just been held up for this long, which is not the client's silence.
+    /// The server has just been held up or paused for this long, which is not the client's silence.
     void excuse(Duration pause, LocalTime now);
     /// Enforces the time limits and reports desyncs.
     void advance(LocalTime now);
@@ -48,6 +50,8 @@ public:
 
     /// Tells the client why, and gives up its seat.
     void expel(const Refusal& refusal);
+    /// The same, and none of its inputs counts any more.
+    void kick(const std::string& reason);
     /// Gives up the seat without a word.
     void leave();
 
@@ -70,10 +74,11 @@ private:
     void drop(const Refusal& refusal);
     void close_link();
     void update_presence();
+    void note_in_journal() const;
 
     const MatchContext& match_;
     ClientInfo info_;
-    std::string id_;
+    std::string ticket_data_;
     Secret secret_;
 
     std::optional<Downlink> downlink_;
@@ -82,7 +87,7 @@ private:
     bool do_datagrams_flow_ = false;
     /// Help from an extra lane is reported to the client if it comes after this.
     LocalTime next_help_report_ = LocalTime::min();
-    std::uint32_t link_number_ = 0;
+    std::uint32_t link_number_;
     std::optional<Epoch> epoch_sent_;
     /// From an earlier state than this, the client would play its faulty tick again.
     Tick last_mismatch_ = 0;
@@ -93,6 +98,8 @@ private:
     bool has_start_ = false;
 
     LocalTime last_heard_;
+    /// The same, with no time excused.
+    LocalTime last_arrival_;
     /// When the client last took in some of a download.
     LocalTime last_progress_;
     RateLimit messages_;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include <instep/sim/detail/encode.hpp>
+#include <instep/sim/error.hpp>
 
 namespace instep {
 namespace {
@@ -20,15 +21,73 @@ constexpr std::size_t max_seat_bytes = 2 * max_name_bytes + max_player_data_byte
 Seats::Seats(const Rules& rules, int tick_rate, std::size_t count)
     : rules_{rules}, patience_{std::max<Duration>(250ms, due_time(2, tick_rate).time_since_epoch())}, slots_(count) {}
 
-std::optional<Seat> Seats::take(Identity identity) {
-    const auto free = std::ranges::find(slots_, std::unique_ptr<Slot>{});
-    if (free == slots_.end()) return std::nullopt;
-    *free = std::make_unique<Slot>(Slot{.identity = std::move(identity), .inputs = InputQueue{rules_}});
-    return static_cast<Seat>(free - slots_.begin());
+void Seats::reserve(const std::vector<SeatedPlayer>& players) {
+    for (const SeatedPlayer& player : players) {
+        if (player.seat >= count()) {
+            throw Error{"the saved match needs max-players of at least " + std::to_string(players.back().seat + 1)};
+        }
+        slots_[player.seat] = std::make_unique<Slot>(Slot{.identity = player.identity,
+                                                          .inputs = InputQueue{rules_},
+                                                          .connected = false,
+                                                          .announced = true,
+                                                          .announced_connected = player.connected,
+                                                          .is_unclaimed = true,
+                                                          .returns_to_unclaimed = true});
+    }
+}
+
+std::vector<Seat> Seats::unclaimed() const {
+    std::vector<Seat> seats;
+    for (std::size_t seat = 0; seat < count(); ++seat) {
+        if (slots_[seat] && slots_[seat]->is_unclaimed) seats.push_back(static_cast<Seat>(seat));
+    }
+    return seats;
+}
+
+void Seats::give_up(const std::vector<Seat>& unclaimed) {
+    for (const Seat seat : unclaimed) {
+        slots_[seat]->is_unclaimed = false;
+        slots_[seat]->leaving = true;
+    }
+}
+
+void Seats::restore(Seat seat, const Identity& identity, std::uint64_t consumed) {
+    Slot& slot = *slots_[take(identity, seat).value()];
+    slot.inputs.restart_at(consumed);
+    slot.connected = slot.returns_to_unclaimed = false;
+}
+
+std::optional<Seat> Seats::find_seat(const Identity& identity) const {
+    auto found = std::ranges::find_if(slots_, [&](const auto& slot) {
+        return slot && slot->is_unclaimed && slot->identity.id == identity.id &&
+               (!identity.id.empty() || slot->identity.name == identity.name);
+    });
+    if (found == slots_.end()) found = std::ranges::find(slots_, std::unique_ptr<Slot>{});
+    return found == slots_.end() ? std::nullopt : std::optional{static_cast<Seat>(found - slots_.begin())};
+}
+
+std::optional<Seat> Seats::take(Identity identity, std::optional<Seat> wanted) {
+    const std::optional<Seat> seat = wanted ? wanted : find_seat(identity);
+    if (!seat || *seat >= count()) return std::nullopt;
+    std::unique_ptr<Slot>& slot = slots_[*seat];
+    if (slot && !std::exchange(slot->is_unclaimed, false)) return std::nullopt;
+    if (!slot) slot = std::make_unique<Slot>(Slot{.identity = std::move(identity), .inputs = InputQueue{rules_}});
+    slot->connected = true;
+    return seat;
+}
+
+void Seats::drop_inputs(Seat seat) {
+    InputQueue& inputs = slots_[seat]->inputs;
+    inputs.consume(inputs.size());
 }
 
 void Seats::release(Seat seat) {
     Slot& slot = *slots_[seat];
+    if (slot.returns_to_unclaimed) {
+        slot.is_unclaimed = true;
+        slot.connected = false;
+        return;
+    }
     slot.leaving = true;
     if (!slot.announced && slot.inputs.size() == 0) slots_[seat].reset();
 }
@@ -46,15 +105,32 @@ bool Seats::empty() const {
 }
 
 std::size_t Seats::held_count() const {
-    return std::ranges::count_if(slots_, [](const auto& slot) { return slot && !slot->leaving; });
+    return std::ranges::count_if(slots_,
+                                 [](const auto& slot) { return slot && !slot->leaving && !slot->is_unclaimed; });
 }
 
 std::size_t Seats::connected_count() const {
     return std::ranges::count_if(slots_, [](const auto& slot) { return slot && slot->connected && !slot->leaving; });
 }
 
+void Seats::list_consumed(std::vector<std::uint64_t>& consumed) const {
+    consumed.clear();
+    for (std::size_t seat = 0; seat < count(); ++seat) {
+        if (!slots_[seat]) continue;
+        consumed.resize(seat);
+        consumed.push_back(slots_[seat]->inputs.consumed());
+    }
+}
+
+void Seats::start(LocalTime now) {
+    for (const auto& slot : slots_) {
+        if (!slot) continue;
+        slot->last_input = now;
+        slot->returns_to_unclaimed = false;
+    }
+}
+
 void Seats::seal(const AnySimulation& simulation, Tick skipped, LocalTime now, Bytes& turn) {
-    turn.clear();
     for (std::size_t offset = 0; offset < count(); ++offset) {
         const std::size_t index = first_seat_ + offset;
         const auto seat = static_cast<Seat>(index < count() ? index : index - count());

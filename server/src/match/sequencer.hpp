@@ -7,9 +7,10 @@
 #include <instep/server/match.hpp>
 
 #include "history.hpp"
-#include "protocol/messages.hpp"
 #include "protocol/tick_messages.hpp"
+#include "recovery/journal.hpp"
 #include "seats.hpp"
+#include "tick_schedule.hpp"
 
 namespace instep {
 
@@ -17,21 +18,22 @@ namespace instep {
 /// connections, and it alone changes the match's phase.
 class Sequencer {
 public:
-    /// The references must outlive it. Throws `Error` for bad options, and whatever the game throws as it starts.
-    Sequencer(const Rules& rules, const MatchOptions& options, MatchObserver& observer, LocalTime now);
+    /// The references must outlive it, and so must `journal`, which may be null. Throws `Error` for bad options, and
+    /// whatever the game throws as it starts.
+    Sequencer(const Rules& rules, const MatchOptions& options, MatchObserver& observer, Journal* journal,
+              LocalTime now);
 
     [[nodiscard]] const MatchHeader& header() const { return header_; }
     [[nodiscard]] const MatchStatus& status() const { return status_; }
     [[nodiscard]] const AnySimulation& simulation() const { return *simulation_; }
     [[nodiscard]] const History& history() const { return history_; }
+    [[nodiscard]] const TickSchedule& schedule() const { return schedule_; }
     [[nodiscard]] Seats& seats() { return seats_; }
     [[nodiscard]] bool has_ended() const { return status_.phase >= MatchPhase::ended; }
+    [[nodiscard]] std::uint64_t clock_id() const { return clock_.clock_id; }
+    /// Of the last tick. Throws `Error` if the game has failed.
+    [[nodiscard]] Bytes snapshot() const;
 
-    [[nodiscard]] ServerTime server_time(LocalTime now) const { return ServerTime{std::max(now, created_) - created_}; }
-    /// Zero until the match starts.
-    [[nodiscard]] MatchTime match_time(LocalTime now) const;
-    /// Empty until the match starts.
-    [[nodiscard]] const std::optional<Epoch>& epoch() const { return epoch_; }
     /// `never` unless the match is running.
     [[nodiscard]] LocalTime next_turn_due() const;
     /// In ticks.
@@ -41,11 +43,17 @@ public:
 
     /// False if the seat has too many inputs waiting.
     [[nodiscard]] bool add_input(Seat seat, const InputUpdate& update, LocalTime now);
+    /// As `Match::send_command`.
+    void add_command(ByteView command);
     void count_desync() { ++status_.desyncs; }
 
     /// Starts the match, seals the turn that is due or ends the match, as the case may be.
     void advance(LocalTime now);
     void hold_until(LocalTime time) { held_until_ = time; }
+    /// The match stands still while either of these says so. `client` may be null.
+    void set_paused(bool is_paused);
+    void wait_for(const ClientInfo* client);
+    void end() { ordered_ending_ = ordered_ending_.value_or(MatchEnding{EndCause::stopped}); }
     void drain(LocalTime deadline) { drain_deadline_ = std::min(drain_deadline_, deadline); }
     /// `never` unless it is draining.
     [[nodiscard]] LocalTime drain_deadline() const { return drain_deadline_; }
@@ -54,27 +62,47 @@ public:
     void mark_over() { status_.phase = MatchPhase::over; }
 
 private:
+    void begin_journal(LocalTime now);
+    void restore(const MatchProgress& progress);
+    void note(const JournalRecord& record);
+    void update_pause(const ClientInfo* silent);
+
+    [[nodiscard]] bool may_start(LocalTime now);
     void start(LocalTime now);
-    [[nodiscard]] LocalTime time_of_clock_tick(Tick clock_tick) const;
-    void skip_lost_time(LocalTime now);
     [[nodiscard]] std::optional<MatchEnding> play(LocalTime now);
+    void seal(LocalTime now);
     void step();
     [[nodiscard]] std::optional<EndCause> cause_to_end(LocalTime now) const;
+    void finish(MatchEnding ending, LocalTime now);
 
+    const Rules& rules_;
     MatchObserver& observer_;
     const MatchOptions& options_;
+    Journal* journal_;
     MatchHeader header_;
-    LocalTime created_;
     Tick spectator_delay_;
 
     std::unique_ptr<AnySimulation> simulation_;
     History history_;
     Seats seats_;
+    TickSchedule schedule_;
     MatchStatus status_;
-    std::optional<Epoch> epoch_;
+    ClockRecord clock_;
+    bool is_waiting_for_client_ = false;
+    std::optional<MatchEnding> ordered_ending_;
+
+    /// After a restart: how many players were connected, and how long the first to return waits for the others.
+    std::size_t awaited_players_ = 0;
+    LocalTime start_by_ = never;
+    /// The tick on which saved seats that are still unclaimed are given up.
+    Tick claims_end_;
     LocalTime held_until_ = LocalTime::min();
     LocalTime drain_deadline_ = never;
-    Bytes turn_;
+
+    /// The entries that wait for the next turn.
+    Bytes commands_;
+    /// Always a `SealRecord`, which is kept for its buffers.
+    JournalRecord sealed_{SealRecord{}};
 };
 
 }  // namespace instep

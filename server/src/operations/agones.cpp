@@ -12,16 +12,26 @@ namespace {
 constexpr Duration round_period = std::chrono::seconds{2};
 constexpr const char* rooms_path = "/v1beta1/counters/rooms";
 
+constexpr Duration reply_timeout = std::chrono::seconds{2};
+
+/// Empty unless there is a string at that JSON pointer.
+std::string text_at(const HttpReply& reply, const std::string& pointer) {
+    const auto json = nlohmann::json::parse(reply.body, nullptr, false);
+    const nlohmann::json::json_pointer path{pointer};
+    return json.contains(path) && json.at(path).is_string() ? json.at(path).get<std::string>() : "";
+}
+
 /// The sidecar writes 64-bit numbers as strings, and may leave out a zero.
-std::int64_t count_in(const HttpReply& reply) {
-    const auto counter = nlohmann::json::parse(reply.body, nullptr, false);
-    const auto field = counter.find("count");
+std::int64_t count_in(const HttpReply& reply, const std::string& counter = "") {
+    const std::string digits = text_at(reply, counter + "/count");
     std::int64_t count = 0;
-    if (field != counter.end() && field->is_string()) {
-        const auto& digits = field->get_ref<const std::string&>();
-        std::from_chars(digits.data(), digits.data() + digits.size(), count);
-    }
+    std::from_chars(digits.data(), digits.data() + digits.size(), count);
     return count;
+}
+
+/// The sidecar puts `agones.dev/sdk-` before the key.
+HttpRequest leaving_label(bool is_leaving) {
+    return {"PUT", "/metadata/label", json_object({{"key", "leaving"}, {"value", is_leaving ? "true" : "false"}})};
 }
 
 }  // namespace
@@ -49,6 +59,7 @@ void Agones::begin_round() {
 
 void Agones::continue_round() {
     if (draining_) return close_rooms();
+    if (leaving_ != Leaving::no) return continue_leaving();
     if (reported_ready_) return correct_rooms();
     call({"POST", "/ready", "{}"}, [this](const HttpReply&) {
         reported_ready_ = true;
@@ -73,11 +84,45 @@ void Agones::correct_rooms() {
         const std::string change = json_object({{"countDiff", std::to_string(-due)}});
         call({"PATCH", rooms_path, change}, [this, due](const HttpReply& changed) {
             rooms_.given_back(due);
-            // Agones never scales down or upgrades an Allocated server, so an empty one goes back to being Ready.
             if (count_in(changed) != 0 || !rooms_.is_idle()) return end_round();
-            reported_ready_ = false;
-            continue_round();
+            leaving_ = Leaving::setting_label;
+            continue_leaving();
         });
+    });
+}
+
+void Agones::continue_leaving() {
+    const auto then = [this](Leaving next) {
+        return [this, next](const HttpReply&) {
+            leaving_ = next;
+            end_round();
+        };
+    };
+    if (leaving_ == Leaving::setting_label) return call(leaving_label(true), then(Leaving::awaiting_label));
+    if (leaving_ == Leaving::removing_label) return call(leaving_label(false), then(Leaving::no));
+
+    // The sidecar applies changes later. Only this path shows what the allocator sees.
+    call({"GET", "/gameserver", ""}, [this, then](const HttpReply& server) {
+        if (text_at(server, "/object_meta/labels/agones.dev~1sdk-leaving") != "true") return end_round();
+        const bool is_empty = count_in(server, "/status/counters/rooms") == 0 && rooms_.is_idle();
+        const bool is_allocated = text_at(server, "/status/state") == "Allocated";
+        if (leaving_ == Leaving::awaiting_label) {
+            // The count that was given back may show later than the label.
+            if (!is_empty) return wait_for_count();
+            return call({"POST", "/ready", "{}"}, then(Leaving::awaiting_ready));
+        }
+        if (is_allocated && is_empty) return end_round();
+        leaving_ = Leaving::removing_label;
+        continue_leaving();
+    });
+}
+
+/// The counter's own path includes the changes that the sidecar has yet to apply.
+void Agones::wait_for_count() {
+    call({"GET", rooms_path, ""}, [this](const HttpReply& counter) {
+        if (count_in(counter) == 0 && rooms_.is_idle()) return end_round();
+        leaving_ = Leaving::removing_label;
+        continue_leaving();
     });
 }
 
@@ -86,7 +131,7 @@ void Agones::end_round() {
     if (!shut_down_) timer_.set(round_began_ + round_period);
 }
 
-void Agones::call(const HttpCall::Request& request, Then on_success) {
+void Agones::call(const HttpRequest& request, Then on_success) {
     auto on_reply = [this, path = request.path, then = std::move(on_success)](const HttpReply& reply) {
         if (reply.status == 200) {
             failing_.erase(path);
@@ -97,7 +142,7 @@ void Agones::call(const HttpCall::Request& request, Then on_success) {
         }
         end_round();
     };
-    call_.emplace(strand_, sidecar_, request, std::move(on_reply));
+    call_.emplace(strand_, sidecar_, request, reply_timeout, std::move(on_reply));
 }
 
 }  // namespace instep

@@ -28,15 +28,20 @@ public:
     void shut_down();
 
 private:
+    enum class Leaving : std::uint8_t { no, setting_label, awaiting_label, awaiting_ready, removing_label };
     using Then = std::function<void(const HttpReply&)>;
 
     void begin_round();
     void continue_round();
     void close_rooms();
     void correct_rooms();
+    /// Agones never scales down or upgrades an Allocated server, so an empty one goes back to being Ready. That would
+    /// undo an allocation made meanwhile, so allocations are first stopped, with a label that they must not match.
+    void continue_leaving();
+    void wait_for_count();
     void end_round();
     /// A failure is logged, unless the last call to that path failed too, and ends the round.
-    void call(const HttpCall::Request& request, Then on_success);
+    void call(const HttpRequest& request, Then on_success);
 
     Strand strand_;
     Address sidecar_;
@@ -47,6 +52,7 @@ private:
     std::set<std::string> failing_;
     LocalTime round_began_;
     bool reported_ready_ = false;
+    Leaving leaving_ = Leaving::no;
     bool draining_ = false;
     bool closed_rooms_ = false;
     bool shut_down_ = false;

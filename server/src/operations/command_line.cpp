@@ -1,7 +1,13 @@
 #include "command_line.hpp"
 
+#include <iterator>
+#include <sstream>
+
+#include <instep/common/replay_player.hpp>
 #include <instep/sim/error.hpp>
 
+#include "hooks/allowed_settings.hpp"
+#include "host/server_options.hpp"
 #include "os/option_group.hpp"
 #include "protocol/text.hpp"
 
@@ -27,6 +33,14 @@ void declare_matches(OptionGroup group, const Rules& rules, ServerOptions& serve
                   match.spectator_delay);
     group.seconds("--reclaim-seconds", 0, 3600, with_default("Keep a dropped player's seat", match.reclaim_limit),
                   match.reclaim_limit);
+    group.text("--allow-set", "RULES", "What a match's creator may set, as in \"map rounds=1..5 mode=duel,teams\"",
+               [&](const std::string& text) {
+                   std::istringstream words{text};
+                   server.allowed_settings.assign(std::istream_iterator<std::string>{words}, {});
+                   check_allowed_settings(rules, server.allowed_settings);
+               });
+    group.flag("--debug", "Pause a match while one of its clients is silent, as at a breakpoint",
+               match.pause_for_silence);
 }
 
 void check_secret(const std::string& secret) {
@@ -47,6 +61,13 @@ void declare_access(OptionGroup group, ServerOptions& server) {
                    check_secret(CLI::detail::trim_copy(keys));
                    server.lobby.ticket_keys = CLI::detail::split(keys, ',');
                    for (std::string& key : server.lobby.ticket_keys) check_ticket_key(CLI::detail::trim(key));
+               });
+    group.text("--admin", "HOST:PORT", "Serve the operator's HTTP API here; or, for `admin`, where it is",
+               [&](const std::string& text) { server.admin.listen = parse_address(text); });
+    group.text("--admin-token", "TEXT", "What that API requires; better given as INSTEP_ADMIN_TOKEN",
+               [&](const std::string& token) {
+                   server.admin.token = CLI::detail::trim_copy(token);
+                   if (has_control_character(server.admin.token)) throw Error{"it holds a control character"};
                });
 }
 
@@ -77,6 +98,18 @@ std::filesystem::path folder_named(const std::string& text) {
     if (text == "~" || text.starts_with("~/"))
         throw Error{"only a shell knows what ~ stands for: write the whole path"};
     return path_from_utf8(text);
+}
+
+void declare_saving(OptionGroup group, ServerCommand& command) {
+    StorageOptions& storage = command.server.storage;
+    group.text("--state", "DIR", "Keep running matches here, so that they go on after a crash or a restart",
+               [&](const std::string& folder) { storage.state = folder_named(folder); });
+    group.text("--saves", "DIR", "Where `admin save` writes (default: saves)",
+               [&](const std::string& folder) { storage.saves = folder_named(folder); });
+    group.text("--resume", "FILE", "Start each match from this saved match or replay",
+               [&](const std::string& file) { command.resume = folder_named(file); });
+    group.number<Tick>("--resume-tick", 0, Tick{1} << 40, "From this tick of it (default: its last)",
+                       into(command.resume_tick));
 }
 
 void declare_output(OptionGroup group, ServerCommand& command) {
@@ -160,17 +193,25 @@ void declare_server_options(CLI::App& app, const Rules& rules, ServerCommand& co
     set->type_name("NAME=VALUE")->group("Matches")->take_all();
     declare_access({app, "Access"}, command.server);
     declare_limits({app, "Limits"}, command.server);
+    declare_saving({app, "Saving"}, command);
     declare_output({app, "Output"}, command);
+    declare_admin_command(app, command.admin_call);
     declare_ticket_command(app, command);
 
     app.callback([&app, &rules, &command, config, set] {
         apply_environment(app, "--password", "INSTEP_PASSWORD");
         apply_environment(app, "--ticket-keys", "INSTEP_TICKET_KEYS");
+        apply_environment(app, "--admin-token", "INSTEP_ADMIN_TOKEN");
         std::vector<GameSetting> settings;
         if (!config->empty()) settings = apply_config_file(config->results().front(), app);
         for (const std::string& assignment : set->results()) settings.push_back({parse_setting(assignment), "--set"});
         command.server.match.settings = encode_settings(rules, settings);
-        check_match_options(rules, command.server.match);
+        if (command.resume_tick && command.resume.empty()) throw Error{"--resume-tick needs --resume"};
+        if (!command.resume.empty() && app.get_subcommands().empty()) {
+            command.server.match.saved =
+                std::make_shared<SavedMatch>(load_match(rules, command.resume, command.resume_tick));
+        }
+        if (!command.issue) check_server_options(rules, command.server);
     });
 }
 

@@ -6,6 +6,7 @@
 #include <instep/server/server.hpp>
 #include <instep/server/ticket.hpp>
 
+#include "admin_command.hpp"
 #include "config_file.hpp"
 
 namespace instep {
@@ -22,6 +23,11 @@ struct ServerCommand {
     bool issue = false;
     Ticket ticket;
     std::chrono::seconds ticket_life = std::chrono::minutes{5};
+
+    AdminCall admin_call;
+    /// Loaded into `server.match.saved`.
+    std::filesystem::path resume;
+    std::optional<Tick> resume_tick;
 };
 
 /// Declares the options. Once `app` has parsed, `command` is filled in and checked. All three must live until then.

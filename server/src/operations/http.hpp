@@ -19,37 +19,47 @@ struct HttpReply {
     std::string content_type = "text/plain; charset=utf-8";
 };
 
-/// Answers GET requests, on its strand.
+struct HttpRequest {
+    std::string method;
+    /// Without its query.
+    std::string path;
+    std::string body;
+    /// The header of that name, or empty.
+    std::string authorization;
+    /// Whom a server got it from.
+    std::string host;
+};
+
+/// Answers requests, on its strand.
 class HttpServer {
 public:
-    using Pages = std::function<HttpReply(std::string_view path)>;
+    /// Call it once, from any thread, within a minute. It must not outlive the event loop.
+    using Respond = std::function<void(HttpReply reply)>;
+    using Handler = std::function<void(const HttpRequest& request, const Respond& respond)>;
 
-    HttpServer(const Strand& strand, const Address& address, Pages pages);
+    HttpServer(const Strand& strand, const Address& address, Handler handle);
     ~HttpServer();
 
     [[nodiscard]] std::uint16_t port() const { return listener_.port(); }
+    [[nodiscard]] const Strand& strand() const { return strand_; }
 
 private:
     struct Exchange;
     void accept(TcpConnection connection);
-    void receive(std::list<Exchange>::iterator exchange, ByteView bytes);
+    void receive(Exchange& exchange, ByteView bytes);
+    void reply(Exchange& exchange, const HttpReply& reply);
+    void remove(const Exchange& exchange);
 
     Strand strand_;
-    Pages pages_;
-    std::list<Exchange> exchanges_;
+    Handler handle_;
+    std::list<std::shared_ptr<Exchange>> exchanges_;
     TcpListener listener_;
 };
 
-/// One request with a JSON body. `on_reply` is called once, within two seconds, and may destroy the call.
+/// One request with a JSON body. `on_reply` is called once, within `patience`, and may destroy the call.
 class HttpCall {
 public:
-    struct Request {
-        std::string method;
-        std::string path;
-        std::string body;
-    };
-
-    HttpCall(const Strand& strand, const Address& address, const Request& request,
+    HttpCall(const Strand& strand, const Address& address, const HttpRequest& request, Duration patience,
              std::function<void(const HttpReply&)> on_reply);
     ~HttpCall();
 

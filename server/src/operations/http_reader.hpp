@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cctype>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -15,10 +17,11 @@ class HttpReader {
 public:
     enum class Progress : std::uint8_t { more, done, invalid };
 
-    /// For the whole message.
-    static constexpr std::size_t max_bytes = std::size_t{64} << 10U;
-
-    explicit HttpReader(llhttp_type_t type) {
+    /// `max_bytes` is for the whole message.
+    HttpReader(llhttp_type_t type, std::size_t max_bytes) : max_bytes_{max_bytes} {
+        settings_.on_header_field = append_to<&HttpReader::header_name_>;
+        settings_.on_header_value = append_to<&HttpReader::header_value_>;
+        settings_.on_header_value_complete = keep_header;
         settings_.on_url = append_to<&HttpReader::target_>;
         settings_.on_body = append_to<&HttpReader::body_>;
         settings_.on_message_complete = [](llhttp_t* /*parser*/) -> int { return HPE_PAUSED; };
@@ -30,7 +33,7 @@ public:
 
     [[nodiscard]] Progress add(ByteView bytes) {
         received_ += bytes.size();
-        if (received_ > max_bytes) return Progress::invalid;
+        if (received_ > max_bytes_) return Progress::invalid;
         const llhttp_errno_t outcome = llhttp_execute(&parser_, text_of(bytes).data(), bytes.size());
         if (outcome == HPE_PAUSED) return Progress::done;
         return outcome == HPE_OK ? Progress::more : Progress::invalid;
@@ -40,6 +43,7 @@ public:
     [[nodiscard]] const std::string& target() const { return target_; }
     [[nodiscard]] int status() const { return parser_.status_code; }
     [[nodiscard]] const std::string& body() const { return body_; }
+    [[nodiscard]] const std::string& authorization() const { return authorization_; }
 
 private:
     template <std::string HttpReader::* Part>
@@ -48,10 +52,25 @@ private:
         return HPE_OK;
     }
 
+    static int keep_header(llhttp_t* parser) {
+        auto& self = *static_cast<HttpReader*>(parser->data);
+        const auto lower = [](unsigned char letter) { return std::tolower(letter); };
+        if (std::ranges::equal(self.header_name_, std::string_view{"authorization"}, {}, lower)) {
+            self.authorization_ = self.header_value_;
+        }
+        self.header_name_.clear();
+        self.header_value_.clear();
+        return HPE_OK;
+    }
+
+    std::size_t max_bytes_;
     llhttp_settings_t settings_{};
     llhttp_t parser_{};
     std::size_t received_ = 0;
     std::string target_;
+    std::string header_name_;
+    std::string header_value_;
+    std::string authorization_;
     std::string body_;
 };
 

@@ -110,17 +110,31 @@ std::string Metrics::prometheus_text(std::size_t connections, bool draining) con
     return out.text();
 }
 
-std::string Metrics::matches_json() const {
+std::string Metrics::matches_json(bool with_clients) const {
     std::vector<Fields> list;
     for (const auto& [number, match] : matches()) {
         if (match.phase >= MatchPhase::ended) continue;
         list.push_back({{"match", match.name},
+                        {"id", match.id},
                         {"started", match.phase == MatchPhase::running},
+                        {"paused", match.is_paused},
                         {"tick", match.tick},
                         {"players", match.players},
                         {"reserved", match.reserved},
                         {"spectators", match.spectators},
                         {"desyncs", match.desyncs}});
+        if (!with_clients) continue;
+        std::vector<Fields> clients;
+        for (const ClientInfo& client : match.clients) {
+            clients.push_back({{"client", client.number},
+                               {"seat", client.seat},
+                               {"name", client.name},
+                               {"id", client.id},
+                               {"address", client.origin},
+                               {"connected", client.connected},
+                               {"round_trip_ms", in_milliseconds(client.round_trip)}});
+        }
+        list.back().emplace_back("clients", std::move(clients));
     }
     return json_value(std::move(list)) + '\n';
 }

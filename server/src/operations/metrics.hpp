@@ -39,6 +39,9 @@ struct MatchSummary {
     std::size_t reserved = 0;
     std::size_t spectators = 0;
     std::uint64_t desyncs = 0;
+    std::string id;
+    bool is_paused = false;
+    std::vector<ClientInfo> clients;
 };
 
 /// What --metrics serves. Any thread may update it.
@@ -51,7 +54,8 @@ public:
     void count_refusal(Reason reason) { ++refusals_.at(static_cast<std::size_t>(reason)); }
 
     [[nodiscard]] std::string prometheus_text(std::size_t connections, bool draining) const;
-    [[nodiscard]] std::string matches_json() const;
+    /// Clients' names and addresses are only for the operator.
+    [[nodiscard]] std::string matches_json(bool with_clients) const;
 
     Histogram tick_lateness;
     Histogram round_trip;

@@ -30,7 +30,7 @@ void save_unread(const std::vector<std::string>& lines, const std::filesystem::p
     log.warning("nobody read these results, so they are in a file", {{"path", path_to_utf8(file.path())}});
 }
 
-int serve(const std::shared_ptr<const Rules>& rules, ServerCommand command, const ServerHooks& hooks) {
+int serve(const std::shared_ptr<const Rules>& rules, ServerCommand command, const AnyServerHooks& hooks) {
     command.server.handle_signals = true;
     if (const std::optional<std::string> port = nonempty_environment_variable("AGONES_SDK_HTTP_PORT")) {
         command.server.agones_port = parse_address("localhost:" + *port).port;
@@ -39,7 +39,7 @@ int serve(const std::shared_ptr<const Rules>& rules, ServerCommand command, cons
     Log log = hooks.log ? Log{command.log_level, hooks.log} : Log{command.log_level, command.log_format};
     EventWriter events{command.json};
     const std::filesystem::path folder = command.server.storage.reports;
-    const int status = Server{rules, std::move(command.server), log, events}.run();
+    const int status = Server{rules, command.server, log, events, hooks}.run();
     save_unread(events.finish(reader_patience), folder, log);
     save_unread(log.finish(reader_patience), folder, log);
     return status;
@@ -48,7 +48,7 @@ int serve(const std::shared_ptr<const Rules>& rules, ServerCommand command, cons
 }  // namespace
 
 int server_main(int argc, char** argv, const std::function<std::shared_ptr<const Rules>()>& make,
-                const ServerHooks& hooks) {
+                const AnyServerHooks& hooks) {
     std::shared_ptr<const Rules> rules;
     ServerCommand command;
     const auto declare = [&](CLI::App& app) {
@@ -57,6 +57,7 @@ int server_main(int argc, char** argv, const std::function<std::shared_ptr<const
     };
     return run_program(argc, argv, "Hosts matches in deterministic lockstep.", declare, [&] {
         if (command.issue) return print_ticket(command);
+        if (!command.admin_call.method.empty()) return run_admin_command(command.server.admin, command.admin_call);
         if (!command.check_config) return serve(rules, command, hooks);
         std::fputs("The configuration is valid.\n", stderr);
         return exit_in_sync;

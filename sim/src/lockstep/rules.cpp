@@ -25,15 +25,18 @@ std::string describe_mismatch(const GameIdentity& ours, const std::string& our_n
                     std::to_string(theirs.simulation_revision));
     }
     if (ours.fingerprint != theirs.fingerprint) {
-        return our_name + " and " + their_name + " have different fingerprints: the fields of the state or the input " +
-               "differ in name, order or width";
+        return our_name + " and " + their_name +
+               " have different fingerprints: the fields of the state, the input or the " +
+               "command differ in name, order or width";
     }
     if (ours.content_hash != theirs.content_hash) return our_name + " and " + their_name + " have different content";
     return {};
 }
 
-std::uint64_t detail::fingerprint_of(const Schema& state) {
-    return hash_bytes(encode(state));
+std::uint64_t detail::fingerprint_of(const GameInfo& game) {
+    Bytes schemas = encode(game.state);
+    if (game.command) append(schemas, encode(*game.command));
+    return hash_bytes(schemas);
 }
 
 void detail::check_tick_rate(int tick_rate) {

@@ -1,25 +1,15 @@
 #include <instep/sim/detail/settings.hpp>
-#include <ranges>
 
 #include <algorithm>
-#include <bit>
-#include <charconv>
-#include <limits>
-#include <locale>
-#include <optional>
-#include <sstream>
 
 #include <instep/sim/error.hpp>
-#include <instep/sim/fixed.hpp>
 
-#include "labels.hpp"
 #include "value.hpp"
+#include "value_from_text.hpp"
 #include "value_text.hpp"
 
 namespace instep {
 namespace {
-
-constexpr std::size_t max_names_in_error = 24;
 
 struct NamedValue {
     std::string name;
@@ -49,10 +39,6 @@ std::vector<NamedValue> named_values(const Value& settings) {
     return found;
 }
 
-[[noreturn]] void fail_on_value(const Setting& setting, const std::string& wanted) {
-    throw Error{"the setting " + setting.name + " takes " + wanted + ", not \"" + escape_bytes(setting.value) + '"'};
-}
-
 [[noreturn]] void fail_on_name(const Setting& setting, const std::vector<NamedValue>& known) {
     std::string names;
     for (std::size_t index = 0; index < std::min(known.size(), max_names_in_error); ++index) {
@@ -61,60 +47,6 @@ std::vector<NamedValue> named_values(const Value& settings) {
     if (known.size() > max_names_in_error) names += ", ...";
     throw Error{"there is no setting named \"" + escape_bytes(setting.name) + "\"; this game has " +
                 (known.empty() ? "none" : names)};
-}
-
-template <class Integer>
-std::uint64_t parse_integer(const Setting& setting, const SchemaType& type) {
-    const std::size_t spare_bits = 64 - 8 * std::size_t{type.size};
-    const Integer low = type.limit > 0 ? 0 : std::numeric_limits<Integer>::min() >> spare_bits;
-    const Integer high =
-        type.limit > 0 ? static_cast<Integer>(type.limit - 1) : std::numeric_limits<Integer>::max() >> spare_bits;
-
-    Integer number = 0;
-    const char* const end = setting.value.data() + setting.value.size();
-    const auto parsed = std::from_chars(setting.value.data(), end, number);
-    if (parsed.ec != std::errc{} || parsed.ptr != end || number < low || number > high) {
-        std::string names;
-        for (const SchemaLabel& label : type.labels | std::views::take(max_names_in_error)) names += label.name + ", ";
-        fail_on_value(setting, names + (names.empty() ? "" : "or ") + "a whole number from " + std::to_string(low) +
-                                   " to " + std::to_string(high));
-    }
-    return static_cast<std::uint64_t>(number);
-}
-
-template <class Floating>
-Floating parse_floating(const Setting& setting) {
-    std::istringstream in{setting.value};
-    in.imbue(std::locale::classic());
-    Floating number = 0;
-    if (!(in >> number) || !in.eof()) fail_on_value(setting, "a number");
-    return number;
-}
-
-void write_value(ByteWriter& out, const SchemaType& type, const Setting& setting) {
-    if (const SchemaLabel* label = find_label(type, setting.value)) {
-        return write_number(out, type, static_cast<std::uint64_t>(label->value));
-    }
-    switch (type.kind) {
-        case TypeKind::signed_integer: return write_number(out, type, parse_integer<std::int64_t>(setting, type));
-        case TypeKind::unsigned_integer: return write_number(out, type, parse_integer<std::uint64_t>(setting, type));
-        case TypeKind::boolean:
-            if (setting.value != "true" && setting.value != "false") fail_on_value(setting, "true or false");
-            return write_number(out, type, setting.value == "true" ? 1 : 0);
-        case TypeKind::fixed:
-            if (type.size == sizeof(Fixed64)) {
-                if (const auto number = parse_fixed64(setting.value)) return out.number(number->raw());
-                fail_on_value(setting, "a decimal of at most 14 digits before the point");
-            }
-            if (const auto number = parse_fixed(setting.value)) return out.number(number->raw());
-            fail_on_value(setting, "a decimal from -32768 to 32767.99998");
-        case TypeKind::floating:
-            if (type.size == sizeof(float)) return out.number(parse_floating<float>(setting));
-            return out.number(parse_floating<double>(setting));
-        default:
-            out.number(static_cast<std::uint32_t>(setting.value.size()));
-            out.bytes(std::as_bytes(std::span{setting.value}));
-    }
 }
 
 Bytes with_change(const Layout& layout, const Bytes& settings, const Setting& change) {
@@ -127,7 +59,7 @@ Bytes with_change(const Layout& layout, const Bytes& settings, const Setting& ch
     Bytes changed = settings;
     {
         ByteWriter out{changed, offset};
-        write_value(out, found->value.type(), change);
+        write_from_text(out, found->value.type(), {"the setting " + change.name, change.value});
         out.bytes(ByteView{settings}.subspan(offset + old.size()));
     }
     return changed;
@@ -144,8 +76,11 @@ Setting parse_setting(std::string_view assignment) {
 }
 
 Bytes make_settings(const Rules& rules, const std::vector<Setting>& changes) {
+    return change_settings(rules, rules.default_settings(), changes);
+}
+
+Bytes change_settings(const Rules& rules, Bytes settings, const std::vector<Setting>& changes) {
     const Layout layout{rules.info().settings};
-    Bytes settings = rules.default_settings();
     for (const Setting& change : changes) settings = with_change(layout, settings, change);
     try {
         static_cast<void>(rules.start(0, rules.default_tick_rate(), settings));

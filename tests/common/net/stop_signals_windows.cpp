@@ -14,8 +14,8 @@ TEST_CASE("a Windows logoff or shutdown is an urgent stop") {
     EventLoop loop;
     const Strand strand{loop};
     std::optional<bool> was_urgent;
-    const StopSignals signals{strand, [&](bool urgent) {
-                                  was_urgent = urgent;
+    const StopSignals signals{strand, [&](StopSignal signal) {
+                                  was_urgent = signal == StopSignal::closing;
                                   loop.stop();
                               }};
     // The window is made on a thread of its own, and other programs of ours have one too.

@@ -99,6 +99,22 @@ TEST_CASE("a replay cut at any byte plays every whole block, and says that it wa
     CHECK(reached == 600);
 }
 
+TEST_CASE("a replay whose tail a power cut has filled with zeros opens as far as one that was cut there") {
+    const Bytes whole = Sample{120}.file(100);
+    const Disk disk;
+    for (std::size_t size = whole.size() - 2; size > whole.size() - 700; --size) {
+        CAPTURE(size);
+        if (whole[size] == std::byte{0}) continue;
+        Bytes damaged{whole.begin(), whole.begin() + static_cast<std::ptrdiff_t>(size)};
+        const Tick reached = ReplayReader{disk.holding(damaged)}.last_tick();
+        damaged.resize(whole.size() + 5000);
+        ReplayReader reader{disk.holding(damaged)};
+        while (reader.next()) continue;
+        REQUIRE(reader.tick() == reached);
+        REQUIRE(reader.is_cut_short());
+    }
+}
+
 TEST_CASE("a change to any byte of a replay is reported as damage") {
     const Sample sample{120};
     Bytes bytes = sample.file(100);
@@ -125,8 +141,10 @@ TEST_CASE("another format, game or version is refused by name") {
     const std::string other = std::to_string(1 + change);
 
     Bytes bytes = sample.file(1);
-    bytes[8] = static_cast<std::byte>(1 + change);
-    CHECK_THROWS_WITH(play(bytes), mentions("format version is " + other + ", and this build reads version 1"));
+    const int format = change < 0 ? 0 : 3;
+    bytes[8] = static_cast<std::byte>(format);
+    CHECK_THROWS_WITH(play(bytes), mentions("format version is " + std::to_string(format) +
+                                            ", and this build reads versions 1 to 2"));
 
     sample.header.game.identity.simulation_revision += change;
     CHECK_THROWS_WITH(play(sample.file(1)), mentions("simulation revision"));

@@ -23,6 +23,8 @@ public:
     std::size_t max_players() const override { return rules_->max_players(); }
     void check_result(ByteView result) const override { rules_->check_result(result); }
     Bytes default_settings() const override { return rules_->default_settings(); }
+    void check_command(ByteView command) const override { rules_->check_command(command); }
+    Bytes default_command() const override { return rules_->default_command(); }
     bool has_bot() const override { return rules_->has_bot(); }
     ByteView neutral_input() const override { return rules_->neutral_input(); }
     void guess_input(ByteView previous, Bytes& next) const override { rules_->guess_input(previous, next); }
@@ -50,6 +52,8 @@ private:
         Tick tick() const override { return inner_->tick(); }
         int tick_rate() const override { return inner_->tick_rate(); }
         bool is_seated(Seat seat) const override { return inner_->is_seated(seat); }
+        std::vector<SeatedPlayer> seated_players() const override { return inner_->seated_players(); }
+        std::span<const Removal> removals() const override { return inner_->removals(); }
         void save(Bytes& snapshot) const override { inner_->save(snapshot); }
         std::unique_ptr<AnySimulation> clone() const override {
             return std::make_unique<Run>(inner_->clone(), stepper_);

@@ -5,6 +5,7 @@
 
 #include <instep/desync/virtual_match.hpp>
 
+#include "os/program.hpp"
 #include "support/catch.hpp"
 #include "support/flawed.hpp"
 #include "support/tally.hpp"
@@ -14,6 +15,11 @@ namespace instep::test {
 using namespace std::chrono_literals;
 
 inline constexpr LinkProfile far_away{.name = "far", .round_trip = 300ms, .jitter = 1ms};
+
+inline std::uint64_t swarm_setting(const char* variable, std::uint64_t otherwise) {
+    const auto text = nonempty_environment_variable(variable);
+    return text ? std::stoull(*text) : otherwise;
+}
 
 inline Seat seat_of(AnyVirtualMatch& match, std::size_t client) {
     return match.client(client).welcome().value().seat.value();

@@ -3,7 +3,6 @@
 #include <utility>
 #include <vector>
 
-#include "os/program.hpp"
 #include "support.hpp"
 
 using namespace instep;
@@ -24,7 +23,8 @@ public:
                   .split_reads = true,
                   .match = {.tick_rate = tick_rate_, .spectator_delay = delay_},
                   .job_time = pick({2ms, 40ms}),
-                  .slow_job_time = pick({2ms, 4000ms})}} {
+                  .slow_job_time = pick({2ms, 4000ms}),
+                  .keeps_state = true}} {
         match_.on_turn = [this](Tick, ByteView, std::uint64_t, ByteView) { note_leavers(); };
         add({.link = links::broadband}, 0);
         match_.run_for(300ms);
@@ -126,7 +126,7 @@ private:
         Member& member = members_[index];
         if (match_.now() < member.troubled_until) return;
         const Duration outage = random_up_to(pick({300ms, 3000ms, 15'000ms}));
-        const std::uint32_t kind = rng_.below(12);
+        const std::uint32_t kind = rng_.below(13);
         if (kind < 3) {
             member.troubled_until = match_.now() + outage / 2;
             ++member.outages;
@@ -141,6 +141,7 @@ private:
             case 6: return pause_server(random_up_to(pick({400ms, 400ms, 5000ms, 90'000ms})));
             case 7: return leave(index);
             case 8: return match_.change_port(index);
+            case 9: return restart_server(random_up_to(pick({50ms, 2000ms})));
             default: {
                 const std::uint32_t match = rng_.below(match_count_);
                 return members_.size() < 10 ? join(match, rng_.below(4) == 0) : void();
@@ -161,6 +162,15 @@ private:
         REQUIRE(match_.run_until([&] { return books_of(match_, witness).ticks_walked > walked; }, 940ms));
         REQUIRE(match_.submit(witness, {}));
         match_.run_for(300ms);
+    }
+
+    void restart_server(Duration downtime) {
+        if (match_.now() < members_.back().joined_by) return;
+        match_.restart_server(downtime);
+        paused_ += downtime;
+        for (Member& member : members_) ++member.outages;
+        // Until the witness has its controls back.
+        for (const Duration end = match_.now() + downtime + 3s; match_.now() < end;) press_at_random();
     }
 
     /// It stays true if a notice was lost with its link.
@@ -229,11 +239,6 @@ private:
     std::vector<Member> members_;
 };
 
-std::uint64_t setting(const char* name, std::uint64_t otherwise) {
-    const auto text = nonempty_environment_variable(name);
-    return text ? std::stoull(*text) : otherwise;
-}
-
 void run_swarms(std::uint64_t first_seed, std::uint64_t count) {
     for (std::uint64_t seed = first_seed; seed < first_seed + count; ++seed) {
         INFO("INSTEP_SWARM_FIRST=" << seed);
@@ -247,7 +252,7 @@ void run_swarms(std::uint64_t first_seed, std::uint64_t count) {
 
 TEST_CASE("under every kind of trouble at once, each fault is one repair and each press happens once",
           "[swarm][long]") {
-    run_swarms(setting("INSTEP_SWARM_FIRST", 1), setting("INSTEP_SWARM_SEEDS", 100));
+    run_swarms(swarm_setting("INSTEP_SWARM_FIRST", 1), swarm_setting("INSTEP_SWARM_SEEDS", 100));
 }
 
 TEST_CASE("so it is for a few more seeds, which the sanitizers have time for") {

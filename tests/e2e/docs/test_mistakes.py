@@ -49,6 +49,13 @@ class GameMistakes(unittest.TestCase):
     def test_a_member_without_serialize_is_shown_one(self):
         self.expect_remedy(with_member("struct Car { int speed; } extra"), "void serialize(Archive& archive)")
 
+    def test_a_command_for_a_step_that_takes_none_is_an_error_and_an_unrelated_command_type_is_not(self):
+        game = edited_race({"    void step(": "    struct Command { float* anything; };\n    void step("})
+        self.assertEqual(compiler_errors(game), "")
+        sending = """#include <instep/server/server.hpp>
+        void send(instep::MatchHandle<instep::test::Race> match) { match.send(instep::test::Race::Command{}); }"""
+        self.assertIn("to take commands", compiler_errors(game + sending))
+
     def test_a_float_is_pointed_to_fixed(self):
         self.expect_remedy(with_member("std::vector<float> extra"), "instep::Fixed")
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from unittest import mock
 
 import harness
-from harness import ROOT, EndToEnd
+from harness import ROOT, EndToEnd, wait_until
 
 PROGRAMS = ("instep-server", "instep-client", "instep-desync")
 
@@ -99,6 +99,7 @@ class Libraries(Stranger):
         (self.folder / "walkover.toml").write_text("[set]\nunits = 1\n")
         finished = self.play_in_a_window(build, "skirmish", "--config", "walkover.toml")
         self.assertEqual(finished["result"], {"winner": 0, "survivors": 1})
+        wait_until((self.folder / "results.txt").exists, "the server's own record of the result")
 
     def test_pong_builds_from_a_git_url(self):
         repository = self.folder / "instep"

@@ -30,7 +30,8 @@ struct Trial : MatchHost {
         run_for(100ms);
     }
 
-    void admit(ConnectionId connection, const Hello& hello) {
+    void admit(ConnectionId connection, Hello hello) {
+        hello.game = rules.info().identity;
         match.admit(connection, {.hello = hello, .channel = channels[connection].server}, now);
         write(connection, Bytes(sizeof(std::uint64_t)));
     }

@@ -16,7 +16,11 @@ namespace {
 
 /// A match whose one client has connected from 192.0.2.1.
 struct DatagramTrial : MatchHost {
-    DatagramTrial() { match.admit(1, {.channel = channels.server, .datagram_host = "192.0.2.1"}, now); }
+    DatagramTrial() {
+        match.admit(
+            1, {.hello = {.game = rules.info().identity}, .channel = channels.server, .datagram_host = "192.0.2.1"},
+            now);
+    }
 
     Bytes datagram() {
         const ByteView bytes = lane.write(64, now);

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <instep/client/view.hpp>
 #include <instep/common/detail/time.hpp>
@@ -39,6 +40,9 @@ struct SessionOptions {
     std::optional<std::uint64_t> bot;
     /// Corrupts the confirmed state once, on this tick or the first after it, to rehearse a desync.
     std::optional<Tick> inject_desync;
+
+    /// Changes to the game's settings, for a match that this client creates. The server must allow them.
+    std::vector<Setting> settings;
 };
 
 struct SessionStats {
@@ -147,8 +151,8 @@ public:
     /// The state after the last sealed turn that was simulated. Null until the first snapshot.
     [[nodiscard]] const AnySimulation* confirmed() const;
     [[nodiscard]] std::uint64_t confirmed_hash() const;
-    /// The estimate of the server's match time. Empty until the match has started. It decreases only when a server that
-    /// was held up skips the time that it lost.
+    /// The estimate of the server's match time. Empty until the match has started, and for a moment after the server
+    /// restarts. It decreases only when the match is paused, or a server that was held up skips the time that it lost.
     [[nodiscard]] std::optional<MatchTime> match_time(LocalTime now);
 
 private:

@@ -24,6 +24,7 @@ enum class Status : std::uint8_t {
     waiting,  ///< For the match to start.
     loading,  ///< A snapshot.
     playing,
+    paused,  ///< By the server. Inputs are not taken.
     reconnecting,
     finished,      ///< The match ended, or this client left it.
     refused,       ///< By the server.

@@ -6,9 +6,11 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <instep/common/detail/time.hpp>
 #include <instep/sim/detail/rules.hpp>
+#include <instep/sim/detail/settings.hpp>
 
 /// What a client says as it connects, and how it is welcomed or refused.
 namespace instep {
@@ -17,6 +19,9 @@ inline constexpr std::uint32_t protocol_version = 2;
 
 /// How long a dropped player's seat is kept by default.
 inline constexpr Duration default_reclaim_limit = std::chrono::seconds{60};
+
+/// A hello asks for at most this many bytes of encoded settings.
+inline constexpr std::size_t max_asked_settings_bytes = 512;
 
 /// Made by a client from the system's random source. Whoever knows it may act for that client's seat.
 using Secret = std::array<std::byte, 16>;
@@ -34,11 +39,13 @@ struct Hello {
     /// 0 to join. Otherwise the `Accept::link` that this connection should become a lane of; such a hello never gets a
     /// new seat, so it needs no password or ticket.
     std::uint32_t link = 0;
+    /// What it asks for, if it is the one that creates the match.
+    std::vector<Setting> settings;
 
     template <class Archive>
     void serialize(Archive& archive) {
         archive(CEREAL_NVP(game), CEREAL_NVP(build), CEREAL_NVP(match), CEREAL_NVP(name), CEREAL_NVP(spectate),
-                CEREAL_NVP(secret), CEREAL_NVP(earlier_proof), CEREAL_NVP(link));
+                CEREAL_NVP(secret), CEREAL_NVP(earlier_proof), CEREAL_NVP(link), CEREAL_NVP(settings));
     }
 };
 
@@ -60,6 +67,8 @@ enum class Reason : std::uint8_t {
     no_match,     ///< A spectator named a match that is not running.
     bad_state,    ///< The game's state saves but does not load, so nobody can be given it.
     game_failed,  ///< The match could not start, or its step did not return.
+    denied,       ///< By a ban, by the server's own code, or for a setting that the server does not allow.
+    kicked,       ///< By the operator, the server's own code or the game.
     count
 };
 
@@ -88,11 +97,13 @@ struct Welcome {
     /// How many inputs the seat has ever sent, and how many of those are in turns.
     std::uint64_t inputs_received = 0;
     std::uint64_t inputs_consumed = 0;
+    /// Another number means that the server has restarted, and that its clock for this match is a new one.
+    std::uint64_t clock_id = 0;
 
     template <class Archive>
     void serialize(Archive& archive) {
         archive(CEREAL_NVP(seat), CEREAL_NVP(seed), CEREAL_NVP(tick_rate), CEREAL_NVP(delay_ticks),
-                CEREAL_NVP(inputs_received), CEREAL_NVP(inputs_consumed));
+                CEREAL_NVP(inputs_received), CEREAL_NVP(inputs_consumed), CEREAL_NVP(clock_id));
     }
 };
 

@@ -49,6 +49,13 @@ struct Recording {
     std::vector<SealedTurn> turns;
 };
 
+/// One tick of a match, from which another can start. On disk it is a replay with one keyframe.
+struct SavedMatch {
+    MatchHeader header;
+    Tick tick = 0;
+    Bytes snapshot;
+};
+
 /// The evidence of one desync.
 struct DesyncReport {
     Tick tick = 0;
@@ -70,7 +77,8 @@ enum class EndCause : std::uint8_t {
     last_tick,     ///< The match had a fixed length.
     players_left,  ///< No seat is held or reserved.
     shutdown,      ///< The server is stopping.
-    game_failed,   ///< The game threw an exception, or its step did not return.
+    game_failed,   ///< The game threw an exception or crashed, or its step did not return.
+    stopped,       ///< By the operator or the server's own code.
     count
 };
 
@@ -90,6 +98,11 @@ struct MatchEnding {
     EndCause cause = EndCause::result;
     /// Set when the cause is `game_failed`.
     std::optional<GameFailure> failure;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+        archive(CEREAL_NVP(cause), CEREAL_NVP(failure));
+    }
 };
 
 /// The enumerator's spelling, for events.

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 
 #include <instep/common/recording.hpp>
 #include <instep/sim/detail/rules.hpp>
@@ -60,5 +61,14 @@ private:
     Bytes snapshot_;
     std::uint64_t hash_ = 0;
 };
+
+/// The match in a saved file or any replay, at `tick` or else at its last. Throws as `ReplayPlayer` does, and for a
+/// tick that the file does not have.
+[[nodiscard]] SavedMatch load_match(const Rules& rules, const std::filesystem::path& path,
+                                    std::optional<Tick> tick = {});
+
+/// Writes a file that only its owner can read, and waits for the disk. A file of that name is replaced whole or not at
+/// all. Throws `Error`.
+void store_match(const SavedMatch& match, const std::filesystem::path& path);
 
 }  // namespace instep

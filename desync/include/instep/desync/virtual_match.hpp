@@ -36,6 +36,8 @@ struct VirtualOptions {
     Duration job_time = std::chrono::milliseconds{2};
     /// Likewise for the server's re-simulations and comparisons, which have a queue of their own.
     Duration slow_job_time = std::chrono::milliseconds{2};
+    /// Gives the server a state folder in memory, which `restart_server` needs.
+    bool keeps_state = false;
 };
 
 struct VirtualClientOptions {
@@ -76,7 +78,7 @@ struct VirtualClientLog {
 };
 
 struct VirtualServerLog {
-    /// By tick, from 0.
+    /// By tick. Those before a saved match's first are 0.
     std::vector<std::uint64_t> hashes;
     std::vector<Refusal> refusals;
     std::vector<DesyncNotice> desyncs;
@@ -121,7 +123,11 @@ public:
     void kill(std::size_t client);
     /// The server's process does not run for a while.
     void freeze_server(Duration duration);
+    /// The server's process dies, perhaps in the middle of a write, and another goes on from its state folder.
+    void restart_server(Duration downtime, bool loses_power = false);
     void drain(Duration grace);
+    /// The first match, to send commands to, to pause and so on. Throws as `match` does.
+    [[nodiscard]] Match& control();
 
     [[nodiscard]] std::size_t client_count() const;
     [[nodiscard]] Session& client(std::size_t client);
@@ -160,6 +166,8 @@ public:
     /// The client must run the rules of `G`.
     [[nodiscard]] View<G> view(std::size_t index) { return View<G>{update(index)}; }
     bool submit(std::size_t index, const typename G::Input& input) { return client(index).submit(encode(input)); }
+    /// Into the first match.
+    void send(const CommandOf<G>& command) { control().send_command(encode(command)); }
 };
 
 }  // namespace instep

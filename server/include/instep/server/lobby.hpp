@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,6 +17,8 @@ struct LobbyOptions {
     std::string password;
     /// If there are any, a newcomer needs a ticket that one of them signed.
     std::vector<std::string> ticket_keys;
+    /// Seals the tokens with which clients reconnect. Random if empty, and then no token outlives the lobby.
+    std::optional<std::array<std::byte, 32>> seat_key;
 };
 
 /// The world outside the lobby. No call may block or call back into the lobby.
@@ -30,6 +34,9 @@ public:
 
     /// `Rules::described_content`, so that a client whose content differs can be told the field. It is asked for once.
     [[nodiscard]] virtual DescribedValue described_content() const { return {}; }
+
+    /// Whether each match may have content of its own. The lobby then leaves the comparison to the match.
+    [[nodiscard]] virtual bool has_content_per_match() const { return false; }
 
     /// For the expiry of tickets.
     [[nodiscard]] virtual std::chrono::sys_seconds wall_clock() const {

@@ -13,11 +13,16 @@ namespace instep {
 /// A dedicated server with the options and the exit statuses of instep-server.
 /// If `make` throws, say because a map is missing, that is reported like any other error.
 int server_main(int argc, char** argv, const std::function<std::shared_ptr<const Rules>()>& make,
-                const ServerHooks& hooks = {});
+                const AnyServerHooks& hooks = {});
 
 /// The same for a game with its default content.
 template <class G>
-int server_main(int argc, char** argv, const ServerHooks& hooks = {}) {
+int server_main(int argc, char** argv) {
+    return server_main(argc, argv, &make_rules<G>);
+}
+
+template <class G>
+int server_main(int argc, char** argv, const ServerHooks<G>& hooks) {
     return server_main(argc, argv, &make_rules<G>, hooks);
 }
 

@@ -37,11 +37,19 @@ struct MatchOptions {
     std::size_t max_queue_bytes = std::size_t{1} << 20U;
     /// A further player is refused. The game's `max_players` if empty, and never more than that.
     std::optional<std::size_t> max_players;
+    /// If set, the match goes on from here, with its seed, tick rate, settings and tick numbers. Each saved seat is
+    /// kept for the player with the same ticket id or, if it had none, the same name.
+    std::shared_ptr<const SavedMatch> saved;
+    /// What a client with other content is told that it needs.
+    std::string content_name;
+    /// For debugging: the match pauses while a connected client sends nothing, as at a breakpoint.
+    bool pause_for_silence = false;
 };
 
 /// Throws `Error` for options that no match of this game can have.
 void check_match_options(const Rules& rules, const MatchOptions& options);
 
+class Journal;
 class SecureChannel;
 
 /// A connection that has passed the lobby.
@@ -56,6 +64,8 @@ struct Admission {
     /// A host that carries datagrams sets this to the connection's `Address::host`. The connection has proved that the
     /// client is there, so datagrams are taken from that host alone, and sent to no other.
     std::string datagram_host;
+    /// A host may set this, to give a player one seat or none.
+    std::optional<Seat> seat;
 
     /// What to send before closing the connection, in place of giving it to a match.
     [[nodiscard]] Bytes last_words(const Refusal& refusal) const;
@@ -76,6 +86,10 @@ struct ClientInfo {
     /// As the client reports it.
     Duration round_trip{};
     std::string origin;
+    /// From the join ticket, or empty.
+    std::string id;
+    /// From 1, in order of joining. No two clients of a match ever have the same.
+    std::uint64_t number = 0;
 };
 
 /// A match goes through these in order, and may pass over `running`.
@@ -100,6 +114,7 @@ struct MatchStatus {
     std::optional<MatchEnding> ending;
     /// Encoded as `GameInfo::result` describes, if the game ended the match.
     std::optional<Bytes> result;
+    bool is_paused = false;
 };
 
 /// Is told what happens in a match. No call may block or call back into the match, and arguments live only for the
@@ -108,13 +123,18 @@ class MatchObserver {
 public:
     virtual ~MatchObserver() = default;
 
-    /// Turns begin, from this state at tick 0.
+    /// Turns begin, from this state: that of tick 0, unless the match was saved or has outlived a server.
     virtual void on_start(const MatchHeader& /*header*/, ByteView /*snapshot*/) {}
+    /// The game is about to step with this turn.
+    virtual void on_seal(Tick /*tick*/, ByteView /*turn*/) {}
     /// A turn was sealed and led to this state. It is written to the clients by the next `flush`. For a game with an
     /// `External`, the snapshot is empty on all but one tick in ten seconds.
     virtual void on_turn(Tick /*tick*/, ByteView /*turn*/, std::uint64_t /*hash*/, ByteView /*snapshot*/) {}
     /// No turn follows. `snapshot` is the last good state.
     virtual void on_end(const MatchStatus& /*status*/, ByteView /*snapshot*/) {}
+
+    /// `silent` is the client that a match with `pause_for_silence` waits for, or null.
+    virtual void on_pause(bool /*is_paused*/, const ClientInfo* /*silent*/) {}
 
     virtual void on_join(const ClientInfo& /*client*/) {}
     /// The client's connection was lost or, if `client.connected`, is back.
@@ -144,7 +164,11 @@ public:
 };
 
 /// What a match needs of the world outside it.
-class MatchHost : public Transport, public DatagramTransport, public JobRunner, public MatchObserver {};
+class MatchHost : public Transport, public DatagramTransport, public JobRunner, public MatchObserver {
+public:
+    /// Where the match notes what it needs to outlive the process. Only Instep's own hosts have one.
+    [[nodiscard]] virtual Journal* journal() { return nullptr; }
+};
 
 /// One match on the server, without I/O: it seals turns on its own clock and never waits for a client.
 /// Use it from one thread at a time, with times that never decrease. When `next_deadline` comes, call `advance` and
@@ -175,6 +199,18 @@ public:
     /// Call it also when a connection that took less than it was offered has room again.
     void flush(LocalTime now);
     [[nodiscard]] LocalTime next_deadline() const;
+
+    /// Puts an encoded command in the next turn. Throws `Error` if the game refuses it, if it is over 8 KiB, if 32 KiB
+    /// of them are waiting, or if the match has ended.
+    void send_command(ByteView command);
+    /// Tells the client with this `ClientInfo::number` why, and gives up its seat. Throws `Error` if it is not there.
+    void kick(std::uint64_t client, const std::string& reason);
+    /// A paused match seals no turn, and none of its clients times out.
+    void set_paused(bool is_paused);
+    /// At the next `advance`, with the cause `stopped`.
+    void end();
+    /// The last tick. Throws `Error` if the game has failed.
+    [[nodiscard]] SavedMatch save() const;
 
     /// Seals no turn before `time`, for a host that has more matches than it can run. The match falls behind its clock,
     /// and skips what it has lost.

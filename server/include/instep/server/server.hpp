@@ -6,9 +6,12 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include <instep/common/log.hpp>
 #include <instep/common/transport.hpp>
+#include <instep/server/detail/hooks.hpp>
 #include <instep/server/lobby.hpp>
 #include <instep/server/match.hpp>
 
@@ -34,6 +37,19 @@ struct StorageOptions {
     std::filesystem::path reports;
     /// For the replays and reports in those folders together. An eighth is kept for reports. Nothing is ever deleted.
     std::uint64_t max_bytes = std::uint64_t{10} << 30U;
+    /// Where matches are kept while they run, so that they go on after a crash or a restart.
+    std::filesystem::path state;
+    /// Where the operator's `save` writes.
+    std::filesystem::path saves = "saves";
+};
+
+/// The operator's HTTP API.
+struct AdminOptions {
+    static constexpr std::size_t min_token_bytes = 16;
+
+    /// Off if empty.
+    std::optional<Address> listen;
+    std::string token;
 };
 
 struct ServerOptions {
@@ -56,26 +72,26 @@ struct ServerOptions {
     int threads = 2;
     /// How long a draining match may wait for the game's next break.
     Duration drain_limit = std::chrono::minutes{5};
-    /// Drain on SIGTERM or Ctrl+C, and stop on a second one or when the Windows console closes.
+    /// Drain on SIGTERM or Ctrl+C, and stop on a second one or when the Windows console closes. With a state folder,
+    /// all but Ctrl+C suspend instead. A crash of the game is then also traced to its match.
     bool handle_signals = false;
     /// That of the Agones sidecar on this machine.
     std::optional<std::uint16_t> agones_port;
     /// A match fails if one of its steps takes this long.
     Duration step_limit = std::chrono::seconds{20};
-};
 
-/// Your own code, for `server_main` and `LocalServer` to call. Each is optional.
-struct ServerHooks {
-    /// Receives the log, which then does not go to standard error.
-    LogSink log;
+    /// What a match's creator may ask for. Each is a setting's `name`, `name=a,b,c` or `name=1..5`.
+    std::vector<std::string> allowed_settings;
+    AdminOptions admin;
 };
 
 /// Hosts named matches over TCP. Each is created by its first player, and its name is free again when it ends.
 class Server {
 public:
     /// Starts listening. Throws `Error` for a bad option, a taken port or a folder that cannot be made.
-    /// `log` and `events` must outlive the server.
-    Server(const std::shared_ptr<const Rules>& rules, ServerOptions options, Log& log, EventWriter& events);
+    /// `log` and `events` must outlive the server. `hooks.log` is not used, since `log` decides where the log goes.
+    Server(const std::shared_ptr<const Rules>& rules, const ServerOptions& options, Log& log, EventWriter& events,
+           AnyServerHooks hooks = {});
     ~Server();
 
     [[nodiscard]] std::uint16_t port() const;
@@ -89,6 +105,12 @@ public:
     void drain();
     /// From any thread. Drains without waiting for a break.
     void stop();
+    /// From any thread. Makes `run` return without ending the matches, which the next server with this state folder
+    /// goes on with. With no state folder it is `stop`.
+    void suspend();
+
+    /// From any thread. The match of this name that has not ended, if there is one.
+    [[nodiscard]] std::optional<AnyMatchHandle> match(const std::string& name) const;
 
 private:
     class Core;

@@ -120,14 +120,37 @@ using EffectOf = typename decltype(detail::OptionalParts<G>::effect())::type;
 template <class G>
 using ResultOf = typename decltype(detail::OptionalParts<G>::result())::type;
 
+namespace detail {
+
+template <class G, class Step>
+concept StepsWith = (!HasContent<G> && requires(G& game, Step& step) { game.step(step); }) ||
+                    requires(G& game, Step& step, const typename G::Content& content) { game.step(step, content); };
+
+/// The step's type decides, since a game may have a type called `Command` for another purpose.
 template <class G>
-using StepOf = Step<typename G::Input, EffectOf<G>>;
+concept HasCommand =
+    requires { typename G::Command; } && StepsWith<G, Step<typename G::Input, EffectOf<G>, typename G::Command>>;
+
+template <class G>
+auto command_type() {
+    if constexpr (HasCommand<G>)
+        return std::type_identity<typename G::Command>{};
+    else
+        return std::type_identity<std::monostate>{};
+}
+
+}  // namespace detail
+
+template <class G>
+using CommandOf = typename decltype(detail::command_type<G>())::type;
+
+template <class G>
+using StepOf = Step<typename G::Input, EffectOf<G>, CommandOf<G>>;
 
 namespace detail {
 
 template <class G>
-concept HasStep = (!HasContent<G> && requires(G& game, StepOf<G>& step) { game.step(step); }) ||
-                  requires(G& game, StepOf<G>& step, const typename G::Content& content) { game.step(step, content); };
+concept HasStep = StepsWith<G, StepOf<G>>;
 
 }  // namespace detail
 
@@ -140,9 +163,10 @@ concept HasStep = (!HasContent<G> && requires(G& game, StepOf<G>& step) { game.s
 ///     struct Settings {...};  Settings settings;      // Set by the server; list it in `serialize`.
 ///     struct Content {...};  static Content load_content();   // Read-only; `step` takes it as a second argument.
 ///     struct Effect {...};                            // `step` takes a `Step<Input, Effect>` and emits these.
-///     std::optional<Result> result() const;           // A value ends the match.
-///     bool at_break() const;                          // A draining server may end the match here.
-///     Input bot(Seat seat, const Input& previous, Rng& rng) const;   // With content, that is a fourth argument.
+///     using Command = ...;                            // From the server; `step` takes a `Step<Input, Effect,
+///     Command>`. std::optional<Result> result() const;           // A value ends the match. bool at_break() const; //
+///     A draining server may end the match here. Input bot(Seat seat, const Input& previous, Rng& rng) const;   // With
+///     content, that is a fourth argument.
 template <class G>
 concept Game = detail::HasIdentity<G> && detail::HasInput<G> && detail::Foldable<typename G::Input> &&
                detail::HasStep<G> && detail::HasMembers<G> && std::is_default_constructible_v<G>;
@@ -201,7 +225,8 @@ consteval bool check_game() {
     } else if constexpr (!detail::HasStep<G>) {
         static_assert(allowed<G>,
                       "Instep: a game needs `void step(instep::Step<Input>& step)`. With an Effect that is "
-                      "`Step<Input, Effect>`; with Content, add the argument `const Content&`.");
+                      "`Step<Input, Effect>`, and with a Command `Step<Input, Effect, Command>`. With Content, add the "
+                      "argument `const Content&`.");
     } else if constexpr (!std::is_default_constructible_v<G>) {
         static_assert(allowed<G>, "Instep: a game must be default-constructible.");
     } else if constexpr (!detail::HasMembers<G>) {

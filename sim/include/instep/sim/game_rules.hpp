@@ -14,8 +14,8 @@ namespace instep {
 
 namespace detail {
 
-/// The hash of the encoded schema.
-[[nodiscard]] std::uint64_t fingerprint_of(const Schema& state);
+/// The hash of the encoded schemas of the state and of the command.
+[[nodiscard]] std::uint64_t fingerprint_of(const GameInfo& game);
 
 }  // namespace detail
 
@@ -40,10 +40,11 @@ public:
             throw Error{"an Input cannot hold a shared_ptr, a weak_ptr or an External"};
         info_.settings = describe<SettingsOf<G>, floats>();
         info_.result = describe<ResultOf<G>, floats>();
+        if constexpr (detail::HasCommand<G>) info_.command = describe<CommandOf<G>, floats>();
         info_.identity = {.simulation_revision = simulation_revision,
                           .name = std::string{G::name},
                           .version = G::version,
-                          .fingerprint = detail::fingerprint_of(info_.state),
+                          .fingerprint = detail::fingerprint_of(info_),
                           .content_hash = hash_bytes(encode(content_))};
         context_.content_hash = info_.identity.content_hash;
     }
@@ -97,6 +98,13 @@ public:
     }
 
     void check_result(ByteView result) const override { static_cast<void>(decode<ResultOf<G>>(result)); }
+
+    void check_command(ByteView command) const override {
+        [[maybe_unused]] const detail::FloatModeOf<G> mode;
+        static_cast<void>(detail::decode_command<G>(command));
+    }
+
+    [[nodiscard]] Bytes default_command() const override { return encode(CommandOf<G>{}); }
 
     [[nodiscard]] ByteView neutral_input() const override { return neutral_; }
 

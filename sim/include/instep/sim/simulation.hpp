@@ -28,6 +28,14 @@ void check_loaded_time(Tick tick, int tick_rate);
 /// Throws the current exception again. A `FieldError` in the game's part of a state loses the `game.` before its path.
 [[noreturn]] void rethrow_from_state();
 
+template <class G>
+CommandOf<G> decode_command([[maybe_unused]] ByteView command) {
+    if constexpr (HasCommand<G>)
+        return decode<CommandOf<G>>(command);
+    else
+        fail_to_decode("this game takes no commands");
+}
+
 }  // namespace detail
 
 /// Everything that a snapshot holds and a hash covers.
@@ -113,6 +121,14 @@ public:
         return detail::find_player(state_->players, seat) != nullptr;
     }
 
+    [[nodiscard]] std::vector<SeatedPlayer> seated_players() const override {
+        std::vector<SeatedPlayer> seated;
+        for (const auto& player : state_->players) {
+            seated.push_back({player.seat, static_cast<const Identity&>(player), player.connected});
+        }
+        return seated;
+    }
+
     void step(ByteView turn) override { take_step(turn, false); }
     void step_shown(ByteView turn) override { take_step(turn, true); }
     [[nodiscard]] bool asks_if_shown() const override { return showing_.was_asked; }
@@ -161,6 +177,8 @@ public:
 
     [[nodiscard]] std::size_t effect_count() const override { return effects_.size(); }
     void save_effect(std::size_t index, Bytes& effect) const override { encode(effects_[index], effect); }
+
+    [[nodiscard]] std::span<const Removal> removals() const override { return removals_; }
 
     [[nodiscard]] std::optional<Bytes> result() const override {
         if constexpr (detail::HasResult<G>) {
@@ -218,12 +236,18 @@ private:
         joined_.clear();
         left_.clear();
         effects_.clear();
+        commands_.clear();
+        removals_.clear();
         for (auto& player : state.players) player.previous = std::exchange(player.input, player.input.guess());
         for (TurnReader reader{turn}; const auto entry = reader.next();) apply(*entry);
         for (auto& player : state.players) player.count_held_keys();
 
         showing_.is_shown = is_shown;
-        StepOf<G> step{{++state.tick, state.tick_rate, state.rng, joined_, left_, &showing_}, state.players, effects_};
+        StepOf<G> step{{++state.tick, state.tick_rate, state.rng, joined_, left_, &showing_},
+                       state.players,
+                       effects_,
+                       commands_,
+                       removals_};
         if constexpr (detail::HasContent<G>)
             state.game.step(step, content());
         else
@@ -233,13 +257,14 @@ private:
     void apply(const TurnEntry& entry) {
         auto& players = state_->players;
         auto* const player = detail::find_player(players, entry.seat);
-        if ((player == nullptr) != (entry.kind == EntryKind::join)) {
+        if (entry.kind != EntryKind::command && (player == nullptr) != (entry.kind == EntryKind::join)) {
             detail::fail_to_decode("a turn joins a seat that is taken, or acts for one that is empty");
         }
         switch (entry.kind) {
             case EntryKind::input: player->input = decode<Input>(entry.payload); break;
             case EntryKind::presence: player->connected = decode<bool>(entry.payload); break;
             case EntryKind::join: join(entry.seat, entry.payload); break;
+            case EntryKind::command: commands_.push_back(detail::decode_command<G>(entry.payload)); break;
             case EntryKind::leave:
                 players.erase(players.begin() + (player - players.data()));
                 left_.push_back(entry.seat);
@@ -265,6 +290,8 @@ private:
     std::vector<Seat> joined_;
     std::vector<Seat> left_;
     std::vector<EffectOf<G>> effects_;
+    std::vector<CommandOf<G>> commands_;
+    std::vector<Removal> removals_;
 };
 
 #if defined(__GNUC__) && !defined(__clang__)

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -178,12 +179,16 @@ auto* find_player(Players& players, Seat seat) {
 
 }  // namespace detail
 
+/// For a game that has commands and no effects: `Step<Input, NoEffect, Command>`.
+using NoEffect = std::monostate;
+
 /// All that a game's `step` may read besides its own state and content.
-template <class Input, class Effect = std::monostate>
+template <class Input, class Effect = NoEffect, class Command = std::monostate>
 class Step : public StepContext {
 public:
-    Step(const StepContext& context, std::span<const Player<Input>> players, std::vector<Effect>& effects)
-        : StepContext{context}, players_{players}, effects_{effects} {}
+    Step(const StepContext& context, std::span<const Player<Input>> players, std::vector<Effect>& effects,
+         const std::vector<Command>& commands, std::vector<Removal>& removals)
+        : StepContext{context}, players_{players}, effects_{effects}, commands_{commands}, removals_{removals} {}
 
     /// In order of seat.
     [[nodiscard]] std::span<const Player<Input>> players() const { return players_; }
@@ -202,9 +207,18 @@ public:
     /// re-simulates this tick, its view hands the effect out once.
     void emit(Effect effect) { effects_.push_back(std::move(effect)); }
 
+    /// What the server sent into the match for this tick, in the order sent.
+    [[nodiscard]] const std::vector<Command>& commands() const { return commands_; }
+
+    /// Makes the server end this player's connection, and tell them why. The seat is in `left()` on the next tick.
+    /// Throws `Error` if nobody has the seat.
+    void remove_player(Seat seat, std::string reason) { removals_.push_back({player(seat).seat, std::move(reason)}); }
+
 private:
     std::span<const Player<Input>> players_;
     std::vector<Effect>& effects_;
+    const std::vector<Command>& commands_;
+    std::vector<Removal>& removals_;
 };
 
 }  // namespace instep

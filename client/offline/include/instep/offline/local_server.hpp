@@ -2,6 +2,7 @@
 
 #include <future>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include <instep/common/log.hpp>
@@ -25,7 +26,7 @@ public:
 
     /// It is listening when this returns. Throws `Error` for a bad option or a taken port.
     explicit LocalServer(const std::shared_ptr<const Rules>& rules, const ServerOptions& options = default_options(),
-                         const ServerHooks& hooks = {});
+                         const AnyServerHooks& hooks = {});
     LocalServer(const LocalServer&) = delete;
     LocalServer& operator=(const LocalServer&) = delete;
     ~LocalServer();
@@ -33,6 +34,8 @@ public:
     /// Where this machine reaches it, for `ConnectOptions::address`.
     [[nodiscard]] const std::string& address() const { return address_; }
     [[nodiscard]] std::uint16_t port() const { return server_.port(); }
+    /// As `Server::match`.
+    [[nodiscard]] std::optional<AnyMatchHandle> match(const std::string& name) const { return server_.match(name); }
 
 private:
     Log log_;

@@ -29,6 +29,7 @@ inline constexpr std::size_t max_name_bytes = 64;
 /// Of the game-defined data that a join ticket carries.
 inline constexpr std::size_t max_player_data_bytes = 256;
 inline constexpr std::size_t max_input_bytes = 1024;
+inline constexpr std::size_t max_command_bytes = 8192;
 inline constexpr std::size_t max_snapshot_bytes = std::size_t{256} << 20U;
 
 /// Containers within containers. Only a recursive type can reach it.

@@ -3,11 +3,14 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
+#include <vector>
 
 #include <instep/sim/detail/bytes.hpp>
 #include <instep/sim/detail/limits.hpp>
 #include <instep/sim/detail/schema.hpp>
+#include <instep/sim/detail/turn.hpp>
 #include <instep/sim/rng.hpp>
 
 /// A game with its types erased, so that the server, the client and the tools are compiled once. States, turns, inputs
@@ -19,7 +22,7 @@ struct GameIdentity {
     std::uint32_t simulation_revision = 0;
     std::string name;
     std::int32_t version = 0;
-    /// The hash of the state's schema, which includes the input's.
+    /// The hash of the state's schema, which includes the input's, and of the command's if there is one.
     std::uint64_t fingerprint = 0;
     /// The hash of the encoded read-only content.
     std::uint64_t content_hash = 0;
@@ -47,6 +50,8 @@ struct GameInfo {
     Schema result;
     /// How the game was compiled, such as "linux-x86_64, gcc 12, optimised, NDEBUG". It is not saved with the rest.
     std::string build;
+    /// Empty if the game takes no commands. A replay holds it in a block of its own.
+    std::optional<Schema> command;
 
     template <class Archive>
     void serialize(Archive& archive) {
@@ -66,6 +71,7 @@ public:
     [[nodiscard]] virtual Tick tick() const = 0;
     [[nodiscard]] virtual int tick_rate() const = 0;
     [[nodiscard]] virtual bool is_seated(Seat seat) const = 0;
+    [[nodiscard]] virtual std::vector<SeatedPlayer> seated_players() const = 0;
 
     /// Applies the next turn. After an exception, from the turn or from the game, the state is of no use.
     virtual void step(ByteView turn) = 0;
@@ -101,6 +107,9 @@ public:
     [[nodiscard]] virtual std::size_t effect_count() const = 0;
     virtual void save_effect(std::size_t index, Bytes& effect) const = 0;
 
+    /// The players that the last step asked to have removed.
+    [[nodiscard]] virtual std::span<const Removal> removals() const = 0;
+
     /// The encoded result, once the game has declared the match over.
     [[nodiscard]] virtual std::optional<Bytes> result() const = 0;
     /// Whether a draining server may end the match here.
@@ -129,6 +138,11 @@ public:
 
     /// Only throws, if these are not the bytes of a result.
     virtual void check_result(ByteView result) const = 0;
+
+    /// Only throws, if these are not the bytes of a command, or if the game takes none.
+    virtual void check_command(ByteView command) const = 0;
+    /// The default-constructed command, which need not be valid.
+    [[nodiscard]] virtual Bytes default_command() const = 0;
 
     /// The default-constructed input.
     [[nodiscard]] virtual ByteView neutral_input() const = 0;

@@ -17,6 +17,11 @@ struct Setting {
     std::string value;
 
     bool operator==(const Setting&) const = default;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+        archive(CEREAL_NVP(name), CEREAL_NVP(value));
+    }
 };
 
 /// Splits `name=value` at its first equals sign. Throws `Error` if it has none.
@@ -25,6 +30,8 @@ struct Setting {
 /// The game's default settings with `changes` made in order, encoded for `Rules::start`. Throws `Error` for an unknown
 /// name, listing the known ones; for a value of the wrong kind, naming the right one; and if `validate` refuses them.
 [[nodiscard]] Bytes make_settings(const Rules& rules, const std::vector<Setting>& changes);
+/// The same, starting from `settings`.
+[[nodiscard]] Bytes change_settings(const Rules& rules, Bytes settings, const std::vector<Setting>& changes);
 
 /// Every setting that text can change, with its value in `settings`.
 [[nodiscard]] std::vector<Setting> list_settings(const Schema& schema, ByteView settings);

@@ -14,6 +14,7 @@ from raw_peer import metrics
 LATENESS = "instep_tick_lateness_seconds"
 # With eight bots, a mean of over 200 live objects.
 SWARM = ["--set", "monsters=144"]
+RESTARTS = 5
 
 
 def memory_mb(server: Server, field: str) -> float:
@@ -48,6 +49,26 @@ def soak(server: Server, seconds: int) -> None:
         )
 
 
+def restart(server: Server, folder: Path, clients: int, seconds: int) -> None:
+    wait_until(lambda: metrics(server)["instep_clients"] >= clients, "every client to join")
+    matches = metrics(server)["instep_matches"]
+    command = list(server.command)
+    command[command.index("--listen") + 1] = server.address
+    try:
+        for _ in range(RESTARTS):
+            time.sleep(seconds / (RESTARTS + 1))
+            server.kill()
+            began = time.monotonic()
+            server = Server(command, cwd=folder)
+            for event, count in (("recovered", matches), ("resumed", matches), ("reconnected", clients)):
+                wait_until(lambda: sum(f'"{event}"' in line for line in server.output) >= count, event)
+                print(f"{count:.0f} {event} after {time.monotonic() - began:.2f} s", end=".  ")
+            print(flush=True)
+        wait_until(lambda: metrics(server)["instep_matches"] == 0, "the load to end")
+    finally:
+        server.kill()
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, epilog="Other options go to the server.")
     parser.add_argument("--clients", type=int, default=1000)
@@ -56,7 +77,9 @@ def main() -> int:
     parser.add_argument("--seconds", type=int, default=30)
     parser.add_argument("--threads", type=int, default=1, help="the server is pinned to this many cores")
     parser.add_argument("--soak", action="store_true", help="keep clients joining and dropping, and follow memory")
+    parser.add_argument("--restart", action="store_true", help="kill the server, and time its recovery")
     options, for_server = parser.parse_known_args()
+    for_server += ["--state", "state"] if options.restart else []
     cores = sorted(os.sched_getaffinity(0))
 
     def pinned(to: list[int]) -> list[object]:
@@ -71,10 +94,13 @@ def main() -> int:
             crowd = ["--clients", options.clients, "--per-match", options.per_match, "--seconds", options.seconds + 6]
             crowd += ["--spectators", options.spectators]
             churn = ["--stay-seconds", 10] if options.soak else []
+            crowd += ["--reconnect"] if options.restart else []
             command = [*pinned(cores[options.threads :]), BIN / "instep-desync", "load", *crowd, *churn]
             load = Process([*command, "--connect", server.address])
             if options.soak:
                 soak(server, options.seconds)
+            elif options.restart:
+                restart(server, Path(folder), options.clients, options.seconds)
             else:
                 measure(server, options.clients, options.seconds)
             status = load.wait()

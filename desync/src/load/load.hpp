@@ -28,6 +28,8 @@ struct LoadOptions {
     std::string password;
     /// Of the bots and of who leaves.
     std::uint64_t seed = 1;
+    /// A client whose connection ends goes back to its seat on a server that has restarted, in place of failing.
+    bool reconnects = false;
 };
 
 struct LoadResult {

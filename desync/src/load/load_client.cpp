@@ -14,6 +14,8 @@ namespace {
 
 constexpr ConnectionId only_lane = 1;
 constexpr Tick lead = 2;
+/// As a real client does.
+constexpr std::chrono::milliseconds pause_before_redial{250};
 
 }  // namespace
 
@@ -22,32 +24,49 @@ LoadClient::LoadClient(LoadContext& context, std::shared_ptr<SharedMatch> match,
       match_{std::move(match)},
       bot_{context.rules, seed},
       last_heard_{local_now()},
-      spectates_{spectates} {
+      spectates_{spectates},
+      hello_{.game = context.rules.info().identity,
+             .build = context.rules.info().build,
+             .match = match_->name(),
+             .name = "load",
+             .spectate = spectates},
+      credentials_{.password = {context.options.password}} {
     ++context_.active;
-    append(input_, context.rules.neutral_input());
-    dialer_.emplace(context.strand, context.options.server, handshake_limit,
-                    [this](TcpConnection connection, const std::string& failure) {
-                        if (!connection) return fail(failure);
-                        greet(std::move(connection));
-                    });
+    random_bytes(hello_.secret);
+    dial();
 }
 
 LoadClient::~LoadClient() {
     stop();
 }
 
+void LoadClient::dial() {
+    link_.emplace(static_cast<Transport&>(*this));
+    down_.reset();
+    up_ = {};
+    skipped_ = 0;
+    snapshot_ = {};
+    held_turns_.reset();
+    input_.assign(context_.rules.neutral_input().begin(), context_.rules.neutral_input().end());
+    dialer_.emplace(context_.strand, context_.options.server, handshake_limit,
+                    [this](TcpConnection connection, const std::string& failure) {
+                        if (!connection) return lose_connection(failure);
+                        greet(std::move(connection));
+                    });
+}
+
+void LoadClient::lose_connection(const std::string& reason) {
+    if (!context_.options.reconnects || hello_.link == 0) return fail(reason);
+    connection_ = {};
+    redial_.set(local_now() + pause_before_redial);
+}
+
 void LoadClient::greet(TcpConnection connection) {
     connection_ = std::move(connection);
-    connection_.start({.on_bytes = [this](ByteView bytes, LocalTime now) { receive(bytes, now); },
-                       .on_closed = [this](const std::string& reason) { fail("the connection ended: " + reason); }});
-    Hello hello{.game = context_.rules.info().identity,
-                .build = context_.rules.info().build,
-                .match = match_->name(),
-                .name = "load",
-                .spectate = spectates_};
-    random_bytes(hello.secret);
-    handshake_.emplace(hello, Credentials{.password = {context_.options.password}},
-                       [this] { return context_.rules.described_content().bytes; });
+    connection_.start(
+        {.on_bytes = [this](ByteView bytes, LocalTime now) { receive(bytes, now); },
+         .on_closed = [this](const std::string& reason) { lose_connection("the connection ended: " + reason); }});
+    handshake_.emplace(hello_, credentials_, [this] { return context_.rules.described_content().bytes; });
     send_some(*this, only_lane, handshake_->unsent());
 }
 
@@ -56,15 +75,15 @@ void LoadClient::receive(ByteView bytes, LocalTime now) {
     try {
         if (handshake_) {
             read_handshake(bytes, now);
-        } else if (!link_.receive(only_lane, bytes, now)) {
+        } else if (!link_->receive(only_lane, bytes, now)) {
             throw DecodeError{"a record was not authentic"};
         }
         while (is_active_) {
-            const std::optional<Frame> frame = link_.next_frame();
+            const std::optional<Frame> frame = link_->next_frame();
             if (!frame) break;
             handle(*frame);
         }
-        link_.flush();
+        link_->flush();
     } catch (const std::exception& error) {
         fail(error.what());
     }
@@ -76,8 +95,12 @@ void LoadClient::read_handshake(ByteView bytes, LocalTime now) {
     handshake_.reset();
     if (const auto* refusal = std::get_if<Refusal>(&*outcome)) return handle(*refusal);
     const auto& accepted = std::get<Accepted>(*outcome);
-    link_.add_lane(only_lane, accepted.channel, now);
-    link_.receive(only_lane, accepted.rest, now);
+    if (hello_.link == 0) credentials_.seat_token = accepted.seat_token;
+    if (std::exchange(hello_.link, accepted.accept.link) == accepted.accept.link) {
+        return fail("the connection ended, and the server did not restart");
+    }
+    link_->add_lane(only_lane, accepted.channel, now);
+    link_->receive(only_lane, accepted.rest, now);
 }
 
 void LoadClient::handle(const Frame& frame) {
@@ -87,7 +110,7 @@ void LoadClient::handle(const Frame& frame) {
     down_->read(frame, pulse_);
     if (pulse_.update) handle_turn(*pulse_.update);
     if (pulse_.update && !spectates_) return send_input();
-    link_.send(up_.write({.acknowledged = link_.take_acknowledgement()}));
+    link_->send(up_.write({.acknowledged = link_->take_acknowledgement()}));
 }
 
 void LoadClient::handle(const Message& message) {
@@ -136,12 +159,12 @@ void LoadClient::send_input() {
         if (!std::ranges::equal(next, input_)) update.input = next;
         input_.assign(next.begin(), next.end());
     }
-    link_.send(up_.write({.acknowledged = link_.take_acknowledgement(), .update = update}));
+    link_->send(up_.write({.acknowledged = link_->take_acknowledgement(), .update = update}));
 }
 
 void LoadClient::leave() {
-    link_.send(Bye{});
-    link_.flush();
+    link_->send(Bye{});
+    link_->flush();
     stop();
 }
 
@@ -157,6 +180,7 @@ void LoadClient::fail(const std::string& reason) {
 void LoadClient::stop() {
     if (std::exchange(is_active_, false)) --context_.active;
     dialer_.reset();
+    redial_.set(never);
     connection_ = {};
 }
 

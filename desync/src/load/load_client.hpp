@@ -26,7 +26,7 @@ struct LoadContext {
     std::size_t active = 0;
 };
 
-/// The least client that a server cannot tell from a real one: no clock, no prediction and no reconnecting. It answers
+/// The least client that a server cannot tell from a real one: no clock and no prediction. It answers
 /// each turn with an input for two ticks later or, as a spectator, with a pulse.
 class LoadClient final : Transport {
 public:
@@ -39,6 +39,8 @@ public:
     void check_silence(LocalTime now);
 
 private:
+    void dial();
+    void lose_connection(const std::string& reason);
     void greet(TcpConnection connection);
     void receive(ByteView bytes, LocalTime now);
     void read_handshake(ByteView bytes, LocalTime now);
@@ -62,8 +64,11 @@ private:
     bool spectates_;
     bool is_active_ = true;
 
+    Hello hello_;
+    Credentials credentials_;
+    Timer redial_{context_.strand, [this] { dial(); }};
     std::optional<ClientHandshake> handshake_;
-    Link link_{*this};
+    std::optional<Link> link_;
     std::optional<ServerPulseCodec> down_;
     ClientPulseCodec up_;
     ServerPulse pulse_;

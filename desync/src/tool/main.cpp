@@ -171,6 +171,7 @@ private:
                                     into(load.spectators));
         options.seconds("--seconds", 1, week, "From when the last has started (default 10)", load.duration);
         options.seconds("--stay-seconds", 1, week, "Replace each client after about this long", load.stay);
+        options.flag("--reconnect", "Go back to a server that has restarted with --state", load.reconnects);
         options.text("--match", "PREFIX", "Of the matches' names (default load)", into(load.prefix));
     }
 

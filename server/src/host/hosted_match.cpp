@@ -21,7 +21,7 @@ const std::type_info& type_of(const Rules& rules) {
 
 }  // namespace
 
-HostedMatch::HostedMatch(EventLoop& loop, Services& services, Plan plan, Handlers handlers)
+HostedMatch::HostedMatch(EventLoop& loop, Services& services, MatchPlan plan, Handlers handlers)
     : services_{services},
       options_{std::move(plan.options)},
       number_{plan.number},

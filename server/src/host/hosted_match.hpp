@@ -10,6 +10,7 @@
 
 #include "arrival.hpp"
 #include "match/current_exception.hpp"
+#include "match_plan.hpp"
 #include "match_reporter.hpp"
 #include "net/tcp.hpp"
 
@@ -18,18 +19,6 @@ namespace instep {
 /// A Match with its sockets and its timers, on a strand of its own. The public calls may come from any thread.
 class HostedMatch final : MatchHost, public std::enable_shared_from_this<HostedMatch> {
 public:
-    struct Plan {
-        /// The server's, with the match's name. Its creator and the owner's hooks may still change them.
-        MatchOptions options;
-        std::string id;
-        /// Rises with each match that this run of the server hosts.
-        std::uint64_t number = 0;
-        /// Null without a state folder.
-        std::shared_ptr<MatchFiles> files;
-        /// Set for a match that an earlier run left.
-        std::optional<RecoveredMatch> recovered;
-    };
-
     /// Each is called at most once, on any thread, and in this order.
     struct Handlers {
         std::function<void()> on_end;
@@ -39,7 +28,7 @@ public:
         std::function<void(const HostedMatch& match)> on_over;
     };
 
-    HostedMatch(EventLoop& loop, Services& services, Plan plan, Handlers handlers);
+    HostedMatch(EventLoop& loop, Services& services, MatchPlan plan, Handlers handlers);
     /// Call it once, before anything else.
     void start();
 

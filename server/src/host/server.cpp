@@ -15,8 +15,6 @@
 #include "operations/http.hpp"
 #include "operations/status_pages.hpp"
 #include "os/program.hpp"
-#include "protocol/crypto.hpp"
-#include "protocol/text.hpp"
 #include "protocol/version.hpp"
 #include "server_options.hpp"
 #include "stagger.hpp"
@@ -28,11 +26,6 @@ namespace {
 constexpr std::size_t max_job_backlog = 2048;
 /// Each has a thread. So many can only be hooks that do not return.
 constexpr std::size_t max_busy_hooks = 1024;
-
-/// 53 bits, which any JSON reader keeps exactly.
-std::uint64_t random_seed() {
-    return random_number() >> 11U;
-}
 
 std::string_view who_may_join(const LobbyOptions& lobby) {
     if (lobby.ticket_keys.empty()) return lobby.password.empty() ? "anyone" : "password";
@@ -146,47 +139,17 @@ private:
         if (options_.once && created_ > 0) return Refusal{Reason::busy, "this server hosts only one match"};
         if (matches(false).size() >= limits.matches) return Refusal{Reason::busy, "the server has too many matches"};
         if (load_.percent() > limits.load_percent) return Refusal{Reason::busy, "the server is overloaded"};
-        return create_match(hello.match);
-    }
-
-    std::shared_ptr<HostedMatch> create_match(const std::string& name) {
-        HostedMatch::Plan plan;
-        plan.options = options_.match;
-        plan.options.name = name;
-        plan.options.seed = options_.seed.value_or(random_seed());
-        plan.id = hash_text(random_number());
-        if (services_.state) plan.files = files_for(plan.id);
-        return host(std::move(plan));
-    }
-
-    [[nodiscard]] std::shared_ptr<MatchFiles> files_for(const std::string& id) {
-        return std::make_shared<MatchFiles>(*services_.state, services_.storage, services_.faults, id);
+        return host(plan_new_match(services_, hello.match));
     }
 
     void recover_matches() {
-        for (const std::string& id : services_.state->match_ids()) {
-            HostedMatch::Plan plan;
-            try {
-                plan.id = id;
-                plan.files = files_for(id);
-                plan.recovered = plan.files->recover();
-                if (!plan.recovered) continue;
-                const MatchChoices& choices = plan.recovered->checkpoint.choices;
-                plan.options = choices.applied_to(options_.match);
-                // The content is compared once the match's own is loaded.
-                GameIdentity ours = services_.rules->info().identity;
-                ours.content_hash = choices.game.content_hash;
-                const std::string mismatch = describe_mismatch(ours, "this build", choices.game, "the match");
-                if (!mismatch.empty()) throw Error{mismatch};
-                host(std::move(plan));
-                acceptor_->expect_crowd();
-            } catch (const std::exception& error) {
-                services_.report_kept_match(plan.options.name, id, error.what());
-            }
+        for (MatchPlan& plan : plan_recovered_matches(services_)) {
+            host(std::move(plan));
+            acceptor_->expect_crowd();
         }
     }
 
-    std::shared_ptr<HostedMatch> host(HostedMatch::Plan plan) {
+    std::shared_ptr<HostedMatch> host(MatchPlan plan) {
         plan.number = created_++;
         plan.options.tick_phase =
             stagger(plan.number, plan.options.tick_rate.value_or(services_.rules->default_tick_rate()));

@@ -6,11 +6,8 @@
 #include <utility>
 #include <variant>
 
-#include <instep/sim/error.hpp>
-
-#include "peer.hpp"
+#include "peer_list.hpp"
 #include "protocol/messages.hpp"
-#include "protocol/text.hpp"
 
 namespace instep {
 namespace {
@@ -38,16 +35,15 @@ public:
           sequencer_{rules, options_, observer, host.journal(), now},
           downloads_{rules, sequencer_.history(), host, sequencer_.header().tick_rate},
           context_{rules, options_, *this, host, host, observer, sequencer_, downloads_, desync_quota_, host.journal()},
+          peers_{context_, now},
           last_advance_{now},
-          next_pulse_{now + idle_pulse_interval} {
-        if (context_.journal != nullptr && context_.journal->recovered() != nullptr) restore_peers(now);
-    }
+          next_pulse_{now + idle_pulse_interval} {}
 
     /// The peers close their connections through this object, so they must go first.
     ~Core() override { peers_.clear(); }
 
     void admit(ConnectionId connection, const Admission& admission, LocalTime now) {
-        const auto outcome = find_or_add_peer(admission, now);
+        const auto outcome = peers_.find_or_add(admission, now);
         if (const auto* refusal = std::get_if<Refusal>(&outcome)) {
             context_.observer.on_refusal(
                 {.name = admission.identity.name, .build = admission.hello.build, .connected = false}, *refusal);
@@ -68,7 +64,7 @@ public:
 
     void receive_datagram(const Address& from, ByteView datagram, LocalTime arrived) {
         const std::optional<DatagramId> id = datagram_id(datagram);
-        if (Peer* owner = find_peer([&](const Peer& peer) { return id && peer.has_datagram_id(*id); })) {
+        if (Peer* owner = peers_.find([&](const Peer& peer) { return id && peer.has_datagram_id(*id); })) {
             owner->receive_datagram(from, datagram, arrived);
         }
     }
@@ -88,13 +84,13 @@ public:
             excuse(sequencer_.status().is_paused ? elapsed : pause, now);
         }
         if (options_.pause_for_silence) {
-            const Peer* silent = find_peer([now](const Peer& peer) { return peer.is_silent(now); });
+            const Peer* silent = peers_.find([now](const Peer& peer) { return peer.is_silent(now); });
             sequencer_.wait_for(silent != nullptr ? &silent->info() : nullptr);
         }
         advance_sequencer(now);
         if (sequencer_.has_ended()) dismiss_stragglers(now);
         for (const auto& peer : peers_) peer->advance(now);
-        std::erase_if(peers_, [](const auto& peer) { return peer->is_done(); });
+        peers_.forget_done();
         downloads_.prune(now);
         if (sequencer_.has_ended() && peers_.empty()) sequencer_.mark_over();
 
@@ -111,47 +107,20 @@ public:
         }
     }
 
-    void kick(std::uint64_t client, const std::string& reason) {
-        Peer* const peer = find_peer([client](const Peer& each) { return each.info().number == client; });
-        if (peer == nullptr) throw Error{"the match has no client number " + std::to_string(client)};
-        peer->kick(reason);
-    }
-
     [[nodiscard]] LocalTime next_deadline() const {
         if (sequencer_.status().phase == MatchPhase::over) return never;
         return std::min(next_pulse_, sequencer_.next_turn_due());
     }
 
     [[nodiscard]] Sequencer& sequencer() { return sequencer_; }
-    [[nodiscard]] const std::vector<std::unique_ptr<Peer>>& peers() const { return peers_; }
+    [[nodiscard]] const PeerList& peers() const { return peers_; }
 
 private:
-    void restore_peers(LocalTime now) {
-        const MatchProgress& progress = context_.journal->recovered()->progress;
-        last_client_ = progress.last_client;
-        for (ClientRecord client : progress.clients) {
-            client.connected = false;
-            peers_.push_back(std::make_unique<Peer>(context_, client, now));
-        }
-        remove_players();
-    }
-
     void advance_sequencer(LocalTime now) {
         const Tick before = sequencer_.status().tick;
         sequencer_.advance(now);
         // A player who is removed on the last tick stays to hear the result.
-        if (sequencer_.status().tick != before && !sequencer_.has_ended()) remove_players();
-    }
-
-    /// Those that the game's last step asked for.
-    void remove_players() {
-        for (const Removal& removal : sequencer_.simulation().removals()) {
-            Peer* const peer = find_peer([&](const Peer& each) { return each.info().seat == removal.seat; });
-            if (peer != nullptr) peer->kick(removal.reason);
-            if (std::ranges::count(sequencer_.seats().unclaimed(), removal.seat) > 0) {
-                sequencer_.seats().give_up({removal.seat});
-            }
-        }
+        if (sequencer_.status().tick != before && !sequencer_.has_ended()) peers_.remove_players();
     }
 
     void excuse(Duration pause, LocalTime now) {
@@ -170,70 +139,6 @@ private:
         for (const auto& peer : peers_) peer->expel({Reason::match_over, "the match is over"});
     }
 
-    template <class Predicate>
-    [[nodiscard]] Peer* find_peer(Predicate matches) const {
-        const auto found =
-            std::ranges::find_if(peers_, [&](const auto& peer) { return !peer->is_gone() && matches(*peer); });
-        return found == peers_.end() ? nullptr : found->get();
-    }
-
-    std::variant<Peer*, Refusal> find_or_add_peer(const Admission& admission, LocalTime now) {
-        const Hello& hello = admission.hello;
-        if (Peer* same = find_peer([&](const Peer& peer) { return peer.has_secret(hello.secret); })) return same;
-        if (hello.link != 0) return seat_lost_refusal();
-        if (hello.game.content_hash != context_.rules.info().identity.content_hash) {
-            const std::string& name = options_.content_name;
-            return Refusal{Reason::wrong_version, "the client's content is not the match's, which is " +
-                                                      (name.empty() ? "the game's default" : quoted(name))};
-        }
-
-        // So one ticket has at most one seat and one spectator's place.
-        const auto is_earlier_run = [&](const Peer& peer) {
-            if (hello.spectate == peer.info().seat.has_value()) return false;
-            const Digest& handshake_hash = admission.channel->keys().handshake_hash;
-            return peer.has_id(admission.identity.id) ||
-                   (hello.earlier_proof &&
-                    equal_in_constant_time(*hello.earlier_proof, proof_tag(peer.secret(), handshake_hash)));
-        };
-        if (Peer* earlier = find_peer(is_earlier_run)) return earlier;
-
-        if (sequencer_.has_ended()) return Refusal{Reason::match_over, "the match is over"};
-        if (sequencer_.is_draining()) return Refusal{Reason::draining, "the server is shutting down"};
-        if (hello.spectate && !make_room_for_spectator()) {
-            return Refusal{Reason::match_full, "the match has 256 spectators already"};
-        }
-        Seats& seats = sequencer_.seats();
-        const std::optional<Seat> seat = hello.spectate ? std::nullopt : seats.take(admission.identity, admission.seat);
-        if (!hello.spectate && !seat) return Refusal{Reason::match_full, why_no_seat(admission)};
-        const ClientRecord client{++last_client_,   seat,        admission.identity, hello.build,
-                                  admission.origin, hello.secret};
-        Peer& peer = *peers_.emplace_back(std::make_unique<Peer>(context_, client, now));
-        context_.observer.on_join(peer.info());
-        return &peer;
-    }
-
-    [[nodiscard]] std::string why_no_seat(const Admission& admission) {
-        if (admission.seat) return "seat " + std::to_string(*admission.seat) + " is not free";
-        const Seats& seats = sequencer_.seats();
-        if (!seats.unclaimed().empty()) return "the match's free seats are kept for the players who saved it";
-        return "the match is full: it seats " + std::to_string(seats.count());
-    }
-
-    /// A place that is only reserved goes to someone who is there.
-    [[nodiscard]] bool make_room_for_spectator() {
-        std::size_t spectators = 0;
-        Peer* longest_away = nullptr;
-        for (const auto& peer : peers_) {
-            if (peer->info().seat || peer->is_gone()) continue;
-            ++spectators;
-            const bool is_longer = longest_away == nullptr || peer->last_heard() < longest_away->last_heard();
-            if (!peer->info().connected && is_longer) longest_away = peer.get();
-        }
-        if (spectators < max_spectators) return true;
-        if (longest_away != nullptr) longest_away->leave();
-        return longest_away != nullptr;
-    }
-
     std::size_t send(ConnectionId connection, ByteView bytes) override { return host_.send(connection, bytes); }
 
     void close(ConnectionId connection) override {
@@ -248,8 +153,7 @@ private:
     DesyncQuota desync_quota_;
     MatchContext context_;
     std::map<ConnectionId, Peer*> owners_;
-    std::vector<std::unique_ptr<Peer>> peers_;
-    std::uint64_t last_client_ = 0;
+    PeerList peers_;
     LocalTime last_advance_;
     LocalTime next_pulse_;
     bool owes_pulses_ = false;
@@ -297,7 +201,7 @@ void Match::send_command(ByteView command) {
 }
 
 void Match::kick(std::uint64_t client, const std::string& reason) {
-    core_->kick(client, reason);
+    core_->peers().kick(client, reason);
 }
 
 void Match::set_paused(bool is_paused) {

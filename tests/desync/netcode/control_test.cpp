@@ -296,6 +296,7 @@ public:
         : rng_{seed, 98}, tick_rate_{10 << rng_.below(3)}, loses_power_{loses_power}, match_{options(seed)} {
         const auto is_in = [&](std::size_t client) { return match_.client(client).confirmed() != nullptr; };
         REQUIRE(match_.run_until([&] { return is_in(0) && is_in(1); }, 10s));
+        if (loses_power) match_.run_for(4500ms);  // Until a checkpoint has the players.
     }
 
     /// What went wrong, or nothing.
@@ -347,13 +348,14 @@ private:
             if (session.confirmed()->tick() < confirmed_[client]) fault_ = "a confirmed tick was undone";
             confirmed_[client] = session.confirmed()->tick();
         }
+        if (!fault_.empty()) return;
         if (rng_.below(30) == 0) return restart();
         if (!may_press || rng_.below(2) == 0) return;
 
         const std::size_t client = rng_.below(2);
         const Seat seat = seat_of(match_, client);
         if (match_.submit(client, Realm::tap())) ++expected_.taps[seat];
-        if (until_up() > 0s || rng_.below(4) != 0) return;
+        if (until_up() > 0s || match_.match().status().ending || rng_.below(4) != 0) return;
         match_.send(Grant{seat, 1});
         ++expected_.gold[seat];
     }

@@ -118,6 +118,9 @@ private:
     void check_joins() {
         for (std::size_t index = 0; index < members_.size(); ++index) {
             if (match_.now() < members_[index].joined_by || match_.client(index).confirmed() != nullptr) continue;
+            // A restarted server has no state that is old enough for a delayed spectator.
+            const std::optional<Welcome>& welcome = match_.client(index).welcome();
+            if (has_restarted_ && welcome && welcome->delay_ticks > 0) continue;
             FAIL("client " << index << " has not joined: " << match_.client(index).message());
         }
     }
@@ -167,6 +170,7 @@ private:
     void restart_server(Duration downtime) {
         if (match_.now() < members_.back().joined_by) return;
         match_.restart_server(downtime);
+        has_restarted_ = true;
         paused_ += downtime;
         for (Member& member : members_) ++member.outages;
         // Until the witness has its controls back.
@@ -236,6 +240,7 @@ private:
     std::uint32_t match_count_;
     VirtualMatch<Tally> match_;
     Duration paused_{};
+    bool has_restarted_ = false;
     std::vector<Member> members_;
 };
 

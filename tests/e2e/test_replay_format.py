@@ -130,6 +130,9 @@ class ReplayFormat(Operated):
         for kind, _, body in blocks(Bytes(self.replays()[0].read_bytes())):
             if kind == "C":
                 schema = body.schema()
+            elif kind == "n":
+                labels = body.sequence(lambda: body.sequence(lambda: (body.number(8, signed=True), body.string())))
+                schema[0][-1].update(labels[-len(schema)])
             elif kind == "K":
                 decoder = TurnDecoder()
             elif kind == "T":
@@ -138,8 +141,8 @@ class ReplayFormat(Operated):
                 decoder.start_block(body.read())
                 for entry, seat, payload in (entry for _ in range(count) for entry in decoder.turn()):
                     if (entry, seat, payload.read(1)) == (LEAVE, 0, b"\0"):
-                        commands.append(payload.value(schema)["value"])
-        self.assertEqual(commands, [{"seat": 1, "gold": -25}])
+                        commands.append(payload.value(schema))
+        self.assertEqual(commands, [{"index": 0, "type": "Grant", "value": {"seat": 1, "gold": -25}}])
 
     def test_the_specification_reads_what_the_tool_writes(self):
         options = "--seed 9 --ticks 800 --keyframes 300 --set bots_use_mouse=true --json".split()

@@ -108,7 +108,7 @@ class Access(EndToEnd):
         server = self.server(env=keys)
         ticket = self.expect_exit(self.start("instep-server", "ticket", "--match", "real", "--player", "p", env=keys))
         self.bot(server, "--match", "real", "--ticket", ticket.stdout).event("joined")
-        as_reconnect = [capture_hello(self, "--match", name)[:-4] + b"\1\0\0\0" for name in ("real", "none")]
+        as_reconnect = [capture_hello(self, "--match", name)[:-8] + b"\1" + bytes(7) for name in ("real", "none")]
         real, none = (say_hello(self, server.port, hello).read_to_end() for hello in as_reconnect)
         self.assertIn(b"no longer kept", real)
         self.assertEqual(real, none)

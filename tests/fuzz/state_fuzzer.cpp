@@ -20,7 +20,8 @@ struct Host : MatchHost, JournalStore {
     void close(ConnectionId /*connection*/) override {}
     void run(Job job) override { job(); }
     Journal* journal() override { return &*its_journal; }
-    std::span<std::byte> ring() override { return ring_file; }
+    void add_record(std::uint64_t offset, ByteView framed) override { record_ring::store(ring_file, offset, framed); }
+    void commit() override {}
     void write(Checkpoint checkpoint) override { last = std::move(checkpoint); }
     [[nodiscard]] bool is_writing() const override { return false; }
 };
@@ -40,9 +41,11 @@ Tick resume(ByteView input) {
     ByteReader in{input};
     const auto checkpoint = decode<Checkpoint>(in.bytes(in.varint()));
     Host host;
+    Bytes records;
     for (record_ring::Position position = checkpoint.position; !in.rest().empty();) {
-        record_ring::write(host.ring_file, position, in.bytes(in.varint()));
+        record_ring::frame(records, position, in.bytes(in.varint()));
     }
+    host.add_record(checkpoint.position.offset, records);
     const Bytes file = frame_checkpoint(checkpoint);
     host.its_journal.emplace(host, recover_match({file, {}}, host.ring_file));
 

@@ -35,7 +35,7 @@ void write_to_standard_error(std::string_view text) {
 void leave_note(int signal) {
     const CrashNote* const note = std::exchange(current_note, nullptr);
     if (note == nullptr) return;
-    if (std::byte* const mark = note->mark) *mark = static_cast<std::byte>(signal);
+    if (note->on_crash) note->on_crash(signal);
 
     constexpr std::size_t max_line = 900;
     std::array<char, max_line + 64> line{};
@@ -70,7 +70,7 @@ std::array<struct sigaction, NSIG> earlier_actions;  // NOLINT(cppcoreguidelines
 
 void on_signal(int signal, siginfo_t* info, void* /*context*/) {
     const bool was_sent = info->si_code <= 0;
-    // Standard error may be a full pipe, and the process must still end.
+    // Standard error may be a full pipe, or the disk stalled, and the process must still end.
     alarm(1);
     if (!was_sent || info->si_pid == getpid()) leave_note(signal);
     alarm(0);

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <atomic>
-#include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
 
 namespace instep {
@@ -12,8 +12,8 @@ struct CrashNote {
     /// One line of JSON without its closing brace. The tick and the signal are added, and it goes to standard error.
     std::string line;
     std::atomic<std::int64_t> tick = 0;
-    /// If not null, the signal's number is stored here.
-    std::atomic<std::byte*> mark = nullptr;
+    /// If set, it is called first. It runs in a signal handler, so it must take no lock and no memory.
+    std::function<void(int signal)> on_crash;
 };
 
 /// From now on a crash leaves the crashing thread's note, if it has one, and then ends the process as it would have.

@@ -8,7 +8,7 @@
 namespace instep {
 
 /// A whole file as memory. What is stored there outlives a crash of this process, and costs no system call.
-/// It holds no descriptor. Failures throw `Error`.
+/// Failures throw `Error`.
 class MappedFile {
 public:
     /// Every byte of the file must have been written, since storing into a hole on a full disk ends the process.
@@ -18,11 +18,17 @@ public:
     ~MappedFile();
 
     [[nodiscard]] std::span<std::byte> bytes() const { return bytes_; }
+    /// Whether the page at this offset has changes that the system has not begun to write back. Storing into it again
+    /// then cannot wait for the disk. Only Linux 6.5 and later can tell; elsewhere it is false.
+    [[nodiscard]] bool is_dirty(std::size_t offset) const;
     /// Writes what has changed to the disk.
     void sync() const;
 
 private:
     std::span<std::byte> bytes_;
+#ifndef _WIN32
+    int descriptor_;
+#endif
 };
 
 /// Keeps other processes, and other locks of this one, from locking the same file. A crash lets go of it too.

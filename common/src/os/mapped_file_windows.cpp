@@ -43,6 +43,10 @@ MappedFile::~MappedFile() {
     UnmapViewOfFile(bytes_.data());
 }
 
+bool MappedFile::is_dirty(std::size_t /*offset*/) const {  // NOLINT(readability-convert-member-functions-to-static)
+    return false;
+}
+
 void MappedFile::sync() const {
     FlushViewOfFile(bytes_.data(), 0);
 }

@@ -10,6 +10,16 @@ constexpr std::chrono::milliseconds write_time{300};
 
 }  // namespace
 
+void VirtualDisk::add_record(std::uint64_t offset, ByteView framed) {
+    if (added_.empty()) added_offset_ = offset;
+    append(added_, framed);
+}
+
+void VirtualDisk::commit() {
+    record_ring::store(ring_, added_offset_, added_);
+    added_.clear();
+}
+
 void VirtualDisk::write(Checkpoint checkpoint) {
     unwritten_ = frame_checkpoint(checkpoint);
     // A real server lets nobody in before the first is written.
@@ -28,6 +38,7 @@ void VirtualDisk::finish_writing() {
 void VirtualDisk::crash_during(const std::function<void()>& last_work, Rng& rng) {
     const Bytes before = ring_;
     last_work();
+    added_.clear();
     const auto first = std::ranges::mismatch(before, ring_).in1 - before.begin();
     const auto end = before.rend() - std::mismatch(before.rbegin(), before.rend(), ring_.rbegin()).first;
     if (first < end) {

@@ -14,7 +14,8 @@ public:
     explicit VirtualDisk(Scheduler& scheduler)
         : written_{scheduler, [this] { finish_writing(); }}, scheduler_{scheduler} {}
 
-    [[nodiscard]] std::span<std::byte> ring() override { return ring_; }
+    void add_record(std::uint64_t offset, ByteView framed) override;
+    void commit() override;
     void write(Checkpoint checkpoint) override;
     [[nodiscard]] bool is_writing() const override { return !unwritten_.empty(); }
 
@@ -30,6 +31,9 @@ private:
     Alarm written_;
     Scheduler& scheduler_;
     Bytes ring_ = Bytes(record_ring::file_bytes);
+    /// Records that are not committed, and where they go.
+    Bytes added_;
+    std::uint64_t added_offset_ = 0;
     std::array<Bytes, 2> files_;
     CheckpointPlace place_;
     Bytes unwritten_;

@@ -30,7 +30,7 @@ void HostedMatch::start() {
             self.admit_waiting();
         });
     };
-    files_->attach(reporter_.crash_note(), {[this] { return reporter_.mark_replay(); }, on_begun});
+    files_->attach(*reporter_.crash_note(), {[this] { return reporter_.mark_replay(); }, on_begun});
     if (journal_->recovered() == nullptr) return;
     is_preparing_ = true;
     post(weak_from_this(), &HostedMatch::recover);

@@ -17,11 +17,8 @@ Bytes contents_or_nothing(const fs::path& path) {
 
 }  // namespace
 
-MatchFiles::MatchFiles(const StateFolder& folder, Storage& storage, FaultLog& faults, std::string id)
-    : folder_{folder}, storage_{storage}, faults_{faults}, id_{std::move(id)} {}
-
 fs::path MatchFiles::path_of(std::size_t file) const {
-    return folder_.path() / (id_ + StateFolder::match_extensions.at(file));
+    return services_.state->path() / (id_ + StateFolder::match_extensions.at(file));
 }
 
 std::optional<RecoveredMatch> MatchFiles::recover() {
@@ -31,7 +28,7 @@ std::optional<RecoveredMatch> MatchFiles::recover() {
     ring.resize(record_ring::file_bytes);
     std::optional<RecoveredMatch> match = recover_match({checkpoints[0], checkpoints[1]}, ring);
     if (!match && !checkpoints[0].empty())
-        faults_.warning("a match has no whole checkpoint, and is lost", {{"id", id_}});
+        services_.faults.warning("a match has no whole checkpoint, and is lost", {{"id", id_}});
 
     // One that was reported without an ending had a step that never returned.
     if (!match || (match->was_reported && !match->progress.ending)) {
@@ -40,27 +37,21 @@ std::optional<RecoveredMatch> MatchFiles::recover() {
         return std::nullopt;
     }
     place_ = match->place;
-    if (has_whole_ring) map_ring();
+    if (has_whole_ring) ring_->open(path_of(ring_file));
     return match;
 }
 
-void MatchFiles::attach(std::shared_ptr<CrashNote> note, Handlers handlers) {
-    note_ = std::move(note);
+void MatchFiles::attach(CrashNote& note, Handlers handlers) {
+    note.on_crash = [ring = ring_](int signal) { ring->mark_crash(signal); };
     handlers_ = std::move(handlers);
-    if (std::byte* const start = ring_start_) note_->mark = start + record_ring::crash_byte;
-}
-
-std::span<std::byte> MatchFiles::ring() {
-    std::byte* const start = ring_start_.load(std::memory_order_acquire);
-    return {start, start == nullptr ? 0 : record_ring::file_bytes};
 }
 
 void MatchFiles::on_disk(const char* failure, std::function<void()> work) {
-    storage_.run([self = shared_from_this(), failure, work = std::move(work)] {
+    services_.storage.run([self = shared_from_this(), failure, work = std::move(work)] {
         try {
             work();
         } catch (const std::exception& error) {
-            self->faults_.warning(failure, {{"id", self->id_}, {"reason", error.what()}});
+            self->services_.faults.warning(failure, {{"id", self->id_}, {"reason", error.what()}});
         }
     });
 }
@@ -72,31 +63,19 @@ void MatchFiles::write(Checkpoint checkpoint) {
                 if (mark) pending->replay = *mark;
                 append(*pending);
             });
-    storage_.run([self = shared_from_this()] {
+    services_.storage.run([self = shared_from_this()] {
         if (const auto on_begun = std::exchange(self->handlers_.on_begun, nullptr)) on_begun();
         self->is_writing_ = false;
     });
 }
 
-void MatchFiles::map_ring() {
-    const fs::path path = path_of(ring_file);
-    const std::uint64_t size = fs::exists(path) ? fs::file_size(path) : 0;
-    if (size != record_ring::file_bytes) {
-        const std::uint64_t kept = std::min<std::uint64_t>(size, record_ring::file_bytes);
-        NewFile::reopen(path, kept).write(Bytes(static_cast<std::size_t>(record_ring::file_bytes - kept)));
-    }
-    std::byte* const start = ring_.emplace(path).bytes().data();
-    if (note_) note_->mark = start + record_ring::crash_byte;
-    ring_start_.store(start, std::memory_order_release);
-}
-
 void MatchFiles::append(const Checkpoint& checkpoint) {
-    if (!ring_) map_ring();
+    ring_->open(path_of(ring_file));
     CheckpointPlace place = place_.next();
     NewFile file = NewFile::reopen(path_of(place.file), place.offset);
     file.write(frame_checkpoint(checkpoint));
     file.sync();
-    if (place.offset == 0) sync_folder(folder_.path());
+    if (place.offset == 0) sync_folder(services_.state->path());
     place.offset = file.size();
     place_ = place;
 }
@@ -104,8 +83,8 @@ void MatchFiles::append(const Checkpoint& checkpoint) {
 void MatchFiles::add_result(std::string json) {
     on_disk("a result could not be written, so its match's files stay", [this, json = std::move(json)] {
         has_lost_result_ = true;
-        if (ring_) ring_->sync();  // Or a power cut could have the match played to another end.
-        folder_.add_result(json);
+        ring_->sync();  // Or a power cut could have the match played to another end.
+        services_.state->add_result(json);
         has_lost_result_ = false;
     });
 }
@@ -113,7 +92,7 @@ void MatchFiles::add_result(std::string json) {
 void MatchFiles::mark_reported() {
     on_disk("a match's files could not be removed", [this] {
         is_reported_ = !has_lost_result_;
-        if (ring_ && is_reported_) ring_->bytes()[record_ring::reported_byte] = std::byte{1};
+        if (is_reported_) ring_->mark_reported();
         remove_if_done();
     });
 }
@@ -127,9 +106,7 @@ void MatchFiles::mark_over() {
 
 void MatchFiles::remove_if_done() {
     if (!is_reported_ || !is_over_) return;
-    if (note_) note_->mark = nullptr;
-    ring_start_ = nullptr;
-    ring_.reset();
+    ring_->close();
     // The ring goes last, since it is what says that the rest is of no use.
     for (std::size_t file = 0; file <= ring_file; ++file) fs::remove(path_of(file));
 }

@@ -8,8 +8,7 @@
 
 #include "os/crash_note.hpp"
 #include "recovery/journal.hpp"
-#include "recovery/state_folder.hpp"
-#include "storage.hpp"
+#include "services.hpp"
 
 namespace instep {
 
@@ -24,17 +23,18 @@ public:
         std::function<void()> on_begun;
     };
 
-    /// The references must outlive the disk's thread.
-    MatchFiles(const StateFolder& folder, Storage& storage, FaultLog& faults, std::string id);
+    /// `services` must have a state folder.
+    MatchFiles(Services& services, std::string id) : services_{services}, id_{std::move(id)} {}
 
     /// Reads what an earlier run left, and waits for the disk. Empty if nothing can be resumed, and the files are then
     /// removed. Throws if they cannot be read.
     [[nodiscard]] std::optional<RecoveredMatch> recover();
 
     /// Before the first `write`. A crash under `note` is then marked in these files.
-    void attach(std::shared_ptr<CrashNote> note, Handlers handlers);
+    void attach(CrashNote& note, Handlers handlers);
 
-    [[nodiscard]] std::span<std::byte> ring() override;
+    void add_record(std::uint64_t offset, ByteView framed) override { ring_->add(offset, framed); }
+    void commit() override { services_.ring_flusher->flush(ring_); }
     void write(Checkpoint checkpoint) override;
     [[nodiscard]] bool is_writing() const override { return is_writing_; }
 
@@ -51,22 +51,17 @@ private:
     void on_disk(const char* failure, std::function<void()> work);
 
     // These are for the disk's thread.
-    void map_ring();
     void append(const Checkpoint& checkpoint);
     void remove_if_done();
 
-    const StateFolder& folder_;
-    Storage& storage_;
-    FaultLog& faults_;
+    Services& services_;
     const std::string id_;
-    std::shared_ptr<CrashNote> note_;
+    const std::shared_ptr<RingFile> ring_ = std::make_shared<RingFile>();
     Handlers handlers_;
 
-    std::atomic<std::byte*> ring_start_ = nullptr;
     std::atomic<bool> is_writing_ = false;
 
     // The rest belongs to the disk's thread.
-    std::optional<MappedFile> ring_;
     CheckpointPlace place_;
     bool has_lost_result_ = false;
     bool is_reported_ = false;

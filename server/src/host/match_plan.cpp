@@ -15,8 +15,7 @@ MatchPlan plan_with_id(Services& services, const std::string& id) {
     MatchPlan plan;
     plan.options = services.options.match;
     plan.id = id;
-    if (services.state)
-        plan.files = std::make_shared<MatchFiles>(*services.state, services.storage, services.faults, id);
+    if (services.state) plan.files = std::make_shared<MatchFiles>(services, id);
     return plan;
 }
 

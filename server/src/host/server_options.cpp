@@ -31,7 +31,8 @@ void check_server_options(const Rules& rules, const ServerOptions& options) {
 ServerOptions fit_server_options(const Rules& rules, ServerOptions options, Log& log) {
     check_server_options(rules, options);
     const std::size_t descriptors = descriptor_limit().value_or(SIZE_MAX);
-    const std::size_t reserved = spare_descriptors + (options.storage.replays.empty() ? 0 : options.limits.matches);
+    const std::size_t per_match = (options.storage.replays.empty() ? 0 : 1) + (options.storage.state.empty() ? 0 : 1);
+    const std::size_t reserved = spare_descriptors + per_match * options.limits.matches;
     const std::size_t connections = descriptors - std::min(reserved, descriptors / 2);
     if (connections < options.limits.connections) {
         log.warning("too few descriptors for max-connections, which is lowered; raise `ulimit -n` or LimitNOFILE",

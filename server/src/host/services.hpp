@@ -10,6 +10,7 @@
 #include "hooks/running_matches.hpp"
 #include "operations/ban_list.hpp"
 #include "operations/metrics.hpp"
+#include "recovery/ring_file.hpp"
 #include "recovery/state_folder.hpp"
 #include "storage.hpp"
 #include "workers.hpp"
@@ -39,6 +40,8 @@ struct Services {
     /// They re-simulate and compare states.
     Workers slow_workers{2};
     Storage storage{options.storage, metrics, log, faults};
+    /// Null without `--state`.
+    const std::unique_ptr<RingFlusher> ring_flusher = state ? std::make_unique<RingFlusher>() : nullptr;
     HookThreads hook_threads{};
 
     [[nodiscard]] const AnyServerHooks& hooks() const { return factory->hooks(); }

@@ -54,6 +54,7 @@ public:
         owners_[connection] = &peer;
         peer.attach(connection, admission, now);
         if (sequencer_.status().phase == MatchPhase::waiting && peer.info().seat) advance_sequencer(now);
+        sequencer_.commit();
         peer.flush(now, true);
     }
 
@@ -90,6 +91,7 @@ public:
         advance_sequencer(now);
         if (sequencer_.has_ended()) dismiss_stragglers(now);
         for (const auto& peer : peers_) peer->advance(now);
+        sequencer_.commit();
         peers_.forget_done();
         downloads_.prune(now);
         if (sequencer_.has_ended() && peers_.empty()) sequencer_.mark_over();

@@ -79,6 +79,10 @@ void Sequencer::note(const JournalRecord& record) {
     if (journal_ != nullptr) journal_->add(record);
 }
 
+void Sequencer::commit() {
+    if (journal_ != nullptr) journal_->commit();
+}
+
 Bytes Sequencer::snapshot() const {
     if (status_.ending && status_.ending->failure) throw Error{"the game has failed"};
     Bytes saved{history_.snapshot().begin(), history_.snapshot().end()};
@@ -120,10 +124,12 @@ void Sequencer::add_command(ByteView command) {
     }
     append(commands_, record.entry);
     note(record);
+    commit();
 }
 
 void Sequencer::set_paused(bool is_paused) {
     if (std::exchange(clock_.is_paused, is_paused) != is_paused) note(clock_);
+    commit();
     update_pause(nullptr);
 }
 
@@ -222,6 +228,7 @@ void Sequencer::finish(MatchEnding ending, LocalTime now) {
     if (clock_.has_started && status_.phase == MatchPhase::waiting) start(now);
     if (clock_.has_started) schedule_.set_paused(false, status_.tick, now);
     note(ending);
+    commit();
     status_.ending = std::move(ending);
     status_.phase = MatchPhase::ended;
     status_.is_paused = false;

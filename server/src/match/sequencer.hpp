@@ -45,6 +45,8 @@ public:
     [[nodiscard]] bool add_input(Seat seat, const InputUpdate& update, LocalTime now);
     /// As `Match::send_command`.
     void add_command(ByteView command);
+    /// As `Journal::commit`.
+    void commit();
     void count_desync() { ++status_.desyncs; }
 
     /// Starts the match, seals the turn that is due or ends the match, as the case may be.

@@ -37,24 +37,27 @@ void Journal::begin(MatchChoices choices, MatchProgress progress, Bytes snapshot
 void Journal::add(const JournalRecord& record) {
     progress_.apply(record);
     encode(record, encoded_);
-    const std::span<std::byte> ring = store_.ring();
-    has_lost_records_ = has_lost_records_ || ring.empty();
-    record_ring::write(ring, position_, encoded_);
+    const std::uint64_t offset = position_.offset;
+    framed_.clear();
+    record_ring::frame(framed_, position_, encoded_);
+    store_.add_record(offset, framed_);
+}
+
+void Journal::commit() {
+    if (std::exchange(committed_offset_, position_.offset) != position_.offset) store_.commit();
 }
 
 bool Journal::is_checkpoint_due(LocalTime now) {
     if (!next_checkpoint_) next_checkpoint_ = now + 1s;  // Its clients come first.
     const std::uint64_t news = position_.offset - checkpoint_offset_;
     if (news == 0 || store_.is_writing()) return false;
-    return now >= *next_checkpoint_ ||
-           (!store_.ring().empty() && (has_lost_records_ || news > record_ring::capacity / 3));
+    return now >= *next_checkpoint_ || news > record_ring::capacity / 3;
 }
 
 void Journal::add_checkpoint(Bytes snapshot, LocalTime now) {
     const std::chrono::seconds for_size{snapshot.size() / max_bytes_per_second};
     next_checkpoint_ = now + std::clamp<Duration>(for_size, checkpoint_interval, max_checkpoint_interval);
     checkpoint_offset_ = position_.offset;
-    has_lost_records_ = false;
 
     Checkpoint checkpoint;
     checkpoint.number = ++checkpoint_number_;

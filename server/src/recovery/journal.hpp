@@ -1,19 +1,20 @@
 #pragma once
 
 #include <optional>
-#include <span>
 
 #include "checkpoint.hpp"
 
 namespace instep {
 
-/// Where one match's journal is kept. No call may block.
+/// Where one match's journal is kept. No call may wait for the disk.
 class JournalStore {
 public:
     virtual ~JournalStore() = default;
 
-    /// See `record_ring::write`.
-    [[nodiscard]] virtual std::span<std::byte> ring() = 0;
+    /// For the ring, as in `record_ring::store`. It follows the last that was added.
+    virtual void add_record(std::uint64_t offset, ByteView framed) = 0;
+    /// Makes the records so far outlive the process, unless the disk has stalled.
+    virtual void commit() = 0;
     /// Writes it some time, or fails to.
     virtual void write(Checkpoint checkpoint) = 0;
     /// Whether the last checkpoint is still being written.
@@ -35,6 +36,8 @@ public:
     void begin(MatchChoices choices, MatchProgress progress, Bytes snapshot, LocalTime now);
 
     void add(const JournalRecord& record);
+    /// Call it before anyone is told what the records say.
+    void commit();
 
     [[nodiscard]] bool is_checkpoint_due(LocalTime now);
     /// `snapshot` is the state after the last step that was added.
@@ -46,14 +49,14 @@ private:
     MatchChoices choices_;
     MatchProgress progress_;
     record_ring::Position position_;
+    std::uint64_t committed_offset_ = 0;
     Bytes encoded_;
+    Bytes framed_;
 
     std::uint64_t checkpoint_number_ = 0;
     std::uint64_t checkpoint_offset_ = 0;
     /// Empty until a recovered match has been told the time.
     std::optional<LocalTime> next_checkpoint_;
-    /// A record since the last checkpoint found no ring to go in.
-    bool has_lost_records_ = false;
 };
 
 }  // namespace instep

@@ -6,8 +6,7 @@
 
 #include <instep/sim/detail/bytes.hpp>
 
-/// A file of fixed size that holds a match's latest records, the newest written over the oldest. It is used as memory,
-/// so that a tick never makes a call to the disk.
+/// A file of fixed size that holds a match's latest records, the newest written over the oldest.
 namespace instep::record_ring {
 
 /// Two bytes at the start are set apart from the records: the signal, if the game crashed in this match, and whether
@@ -32,8 +31,11 @@ struct Position {
     }
 };
 
-/// `file` has `file_bytes`, or is empty while there is none. The record is then lost, but `position` still moves on.
-void write(std::span<std::byte> file, Position& position, ByteView record);
+/// Appends a record as it is stored, and moves `position` past it.
+void frame(Bytes& framed, Position& position, ByteView record);
+
+/// Stores framed records, of which the first is at `offset`. `file` has `file_bytes`.
+void store(std::span<std::byte> file, std::uint64_t offset, ByteView framed);
 
 /// False, with `position` unchanged, unless a whole record is there.
 [[nodiscard]] bool read(ByteView file, Position& position, Bytes& record);

@@ -14,7 +14,8 @@ struct MemoryStore : JournalStore {
     Bytes ring_file = Bytes(record_ring::file_bytes);
     Bytes checkpoints;
 
-    std::span<std::byte> ring() override { return ring_file; }
+    void add_record(std::uint64_t offset, ByteView framed) override { record_ring::store(ring_file, offset, framed); }
+    void commit() override {}
     void write(Checkpoint checkpoint) override { append(checkpoints, frame_checkpoint(checkpoint)); }
     [[nodiscard]] bool is_writing() const override { return false; }
     [[nodiscard]] RecoveredMatch recover() const { return recover_match({checkpoints, {}}, ring_file).value(); }

@@ -125,6 +125,7 @@ std::string Metrics::matches_json(bool with_clients) const {
                         {"desyncs", match.desyncs}});
         if (!with_clients) continue;
         std::vector<Fields> clients;
+        clients.reserve(match.clients.size());
         for (const ClientInfo& client : match.clients) {
             clients.push_back({{"client", client.number},
                                {"seat", client.seat},

@@ -199,6 +199,7 @@ TEST_CASE("a suspended match is kept from another game and another server, and g
         while (ann->update().confirmed_tick < 5) std::this_thread::yield();
         CHECK_THROWS_WITH((Server{make_rules<Realm>(), options, log, events}), mentions("another server is using"));
         first.suspend();
+        CHECK(running.get() == 0);
     }
     {
         ServerOptions elsewhere = options;
